@@ -56,3 +56,5 @@ pub const DECIMAL_DIGITS: Limit =
 pub const EXPLAINED_VALUES: usize = 2_000_000;
 /// Mistakes listed for one schema, and errors listed in the registry's answer.
 pub const LISTED_PROBLEMS: usize = 1000;
+/// Bytes of schema text that are parsed again to check quick fixes.
+pub const QUICK_FIX_TRIALS: usize = MIB / 2;

@@ -1,6 +1,7 @@
 //! The registry's word for a change, and the order to roll it out in. Both depend on which schema is the
 //! newer, which is never guessed: the wrong order is what causes the outage.
 
+use super::Comparison;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -32,36 +33,50 @@ pub struct Advice {
 }
 
 /// `forth` is the reader with the writer's data, and `back` the reverse. Covers both cases if `newer` is unset.
-pub fn advise(forth: Verdict, back: Verdict, newer: Option<Side>) -> Vec<Advice> {
+pub fn advise(forth: &Comparison, back: &Comparison, newer: Option<Side>) -> Vec<Advice> {
     let cases = [(Side::Reader, forth, back), (Side::Writer, back, forth)];
     let wanted = cases.into_iter().filter(|(side, ..)| newer.is_none_or(|newer| newer == *side));
-    wanted.map(|(newer, new_reads_old, old_reads_new)| advice(newer, new_reads_old, old_reads_new)).collect()
+    wanted
+        .map(|(newer, new_reads_old, old_reads_new)| advice(newer, [new_reads_old, old_reads_new]))
+        .collect()
 }
 
-fn advice(newer: Side, new_reads_old: Verdict, old_reads_new: Verdict) -> Advice {
+/// An order that loses data is not a safe one, whatever the registry calls it.
+fn rollout(verdicts: [Verdict; 2]) -> (&'static str, &'static str) {
+    match verdicts {
+        [Verdict::Reads, Verdict::Reads] => ("any order", "upgrade in any order"),
+        [Verdict::Reads, _] => ("consumers first", "upgrade consumers first"),
+        [_, Verdict::Reads] => ("producers first", "upgrade producers first"),
+        _ => ("no safe order", "there is no safe order"),
+    }
+}
+
+/// `both` is new code with old data, then old code with new data.
+fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
     use Verdict::*;
-    let (level, word) = match (new_reads_old, old_reads_new) {
-        (Breaks, Breaks) => ("neither", "Neither backward nor forward compatible"),
-        (_, Breaks) => ("backward", "Backward compatible"),
-        (Breaks, _) => ("forward", "Forward compatible"),
+    let verdicts = both.map(Comparison::verdict);
+    let (level, word) = match verdicts {
+        [Breaks, Breaks] => ("neither", "Neither backward nor forward compatible"),
+        [_, Breaks] => ("backward", "Backward compatible"),
+        [Breaks, _] => ("forward", "Forward compatible"),
         _ => ("full", "Fully compatible"),
     };
-    // An order that loses data is not a safe one, whatever the registry calls it.
-    let (order, action) = match (new_reads_old, old_reads_new) {
-        (Reads, Reads) => ("any order", "Upgrade in any order"),
-        (Reads, _) => ("consumers first", "Upgrade consumers first"),
-        (_, Reads) => ("producers first", "Upgrade producers first"),
-        _ => ("no safe order", "There is no safe order"),
+    let (order, action) = rollout(verdicts);
+    let action = match rollout(both.map(|each| if each.is_guess() { Reads } else { each.verdict() })) {
+        (same, _) if same == order => action[..1].to_ascii_uppercase() + &action[1..],
+        (_, otherwise) => format!("If a field was renamed, {action}; if not, {otherwise}"),
     };
-    let fares = |verdict, whose: &str| match verdict {
+    let fares = |comparison: &Comparison, whose: &str| match comparison.verdict() {
         Reads => format!("reads {whose} data"),
+        Loses if comparison.is_guess() => format!("may lose a field of {whose} data"),
         Loses => format!("reads {whose} data with losses"),
         Breaks => format!("cannot read {whose} data"),
     };
+    let joint = if verdicts.contains(&Loses) { " by the specification, but" } else { ":" };
     let message = format!(
-        "{action}. {word}: new code {}, and old code {}.",
-        fares(new_reads_old, "old"),
-        fares(old_reads_new, "new")
+        "{action}. {word}{joint} new code {}, and old code {}.",
+        fares(both[0], "old"),
+        fares(both[1], "new")
     );
     Advice { newer, level, order, message }
 }

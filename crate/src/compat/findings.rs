@@ -1,13 +1,15 @@
 //! Reads the findings off a plan: one for each cause, however often the types at fault are used.
 
+use super::java_reader::{self, Cause};
 use super::properties::differing_properties;
-use super::renames::probable_renames;
+use super::renames::{NotRename, Rename, field_pair, renames};
 use super::walk::Routes;
 use super::{Rule, Severity, losses};
 use crate::dialect::Dialect;
 use crate::plan::{Action, Choice, Members, Mismatch, Origin, Plan, Step, StepId};
 use crate::schema::{Enum, Kind, Schema, Style, Use};
 use crate::text::{Span, list};
+use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -27,9 +29,20 @@ pub struct Finding {
     pub(super) indexes: Vec<usize>,
     /// A value of the step's writer type that shows the loss.
     pub(super) example: Option<Vec<u8>>,
+    /// Whether the names or docs of its two fields say that one is the other renamed.
+    pub(super) is_likely_rename: bool,
+    /// Why Avro Java reads otherwise, if that is the finding.
+    pub(super) java: Option<Cause>,
 }
 
 impl Finding {
+    /// The two fields, if it rests on a guess that one is the other renamed.
+    pub fn rename(&self, plan: &Plan) -> Option<NotRename> {
+        let is_guess = matches!(self.rule, Rule::ProbableRename | Rule::PossibleRename);
+        let (written, read) = self.writer_field.zip(self.reader_field).filter(|_| is_guess)?;
+        Some(field_pair(plan, plan.step(self.step), written, read))
+    }
+
     /// One key for each thing that it reports, since its message names only the first few symbols.
     pub fn keys(&self, plan: &Plan) -> Vec<String> {
         match (&plan.writer.node(plan.step(self.step).writer.node).kind, &self.change) {
@@ -53,17 +66,20 @@ pub struct Change {
 struct Finder<'a> {
     plan: &'a Plan,
     routes: &'a Routes,
+    not_renames: &'a [NotRename],
     id: StepId,
     step: &'a Step,
     found: Vec<Finding>,
 }
 
-pub fn find(plan: &Plan, routes: &Routes) -> Vec<Finding> {
-    let mut finder = Finder { plan, routes, id: Plan::ROOT, step: plan.step(Plan::ROOT), found: Vec::new() };
+pub fn find(plan: &Plan, routes: &Routes, not_renames: &[NotRename]) -> Vec<Finding> {
+    let mut finder =
+        Finder { plan, routes, not_renames, id: Plan::ROOT, step: plan.step(Plan::ROOT), found: Vec::new() };
     for &id in &routes.order {
         (finder.id, finder.step) = (id, plan.step(id));
         finder.visit();
     }
+    finder.java();
     if finder.found.is_empty() {
         (finder.id, finder.step) = (Plan::ROOT, plan.step(Plan::ROOT));
         finder.properties();
@@ -113,14 +129,42 @@ impl Finder<'_> {
             reader_field,
             indexes,
             example: None,
+            is_likely_rename: false,
+            java: None,
         })
+    }
+
+    /// Each of these takes the place of the notes that would call the same thing harmless.
+    fn java(&mut self) {
+        let plan = self.plan;
+        let differences = java_reader::differences(plan, self.routes);
+        if differences.is_empty() {
+            return;
+        }
+        let fields: HashSet<_> = differences.iter().map(|each| (each.step, each.fields.1)).collect();
+        let causes: HashSet<_> = differences.iter().map(|each| each.cause).collect();
+        self.found.retain(|note| match (note.rule, plan.step(note.step)) {
+            (Rule::FieldAliased | Rule::FieldDefaulted, _) => {
+                !fields.contains(&(note.step, note.reader_field))
+            }
+            (Rule::NamespaceMoved, step) => {
+                !causes.contains(&Cause::Name { written: step.writer.node, read: step.reader.node })
+            }
+            _ => true,
+        });
+        for difference in differences {
+            (self.id, self.step) = (difference.step, plan.step(difference.step));
+            let finding = self.report(difference.rule, difference.fields, &difference.predicate);
+            (finding.change, finding.java) = (difference.change, Some(difference.cause));
+            finding.indexes.extend(difference.branch);
+        }
     }
 
     fn visit(&mut self) {
         let (plan, step) = (self.plan, self.step);
         let (written, read) = (plan.writer.node(step.writer.node), plan.reader.node(step.reader.node));
         let renames = match step.underlying() {
-            Action::Record(members) => probable_renames(plan, step, members),
+            Action::Record(members) => renames(plan, step, members, self.not_renames),
             _ => Vec::new(),
         };
         for &cause in step.causes() {
@@ -145,19 +189,8 @@ impl Finder<'_> {
             && from.name.short() == to.name.short()
             && !to.aliases.contains(&from.name)
         {
-            let in_union = self
-                .routes
-                .union_around(self.id)
-                .is_some_and(|union| plan.reader.node(plan.step(union).reader.node).is_union());
-            let objector = match read.kind {
-                Kind::Enum(_) | Kind::Fixed(_) if in_union => "inside a union Avro Java's readers fail on it",
-                Kind::Record(_) if in_union => {
-                    "inside a union Avro Java's readers may take any other record whose fields fit"
-                }
-                _ => "some libraries refuse",
-            };
             let predicate = format!(
-                "moves from `{}` to `{}`, which the specification and the registry allow but {objector}; an alias for the old full name is safe everywhere",
+                "moves from `{}` to `{}`, which the specification and the registry allow but some libraries refuse; an alias for the old full name avoids that",
                 from.name.full(),
                 to.name.full()
             );
@@ -165,9 +198,9 @@ impl Finder<'_> {
         }
     }
 
-    fn mismatch(&mut self, cause: Mismatch, renames: &[(usize, usize)]) {
+    fn mismatch(&mut self, cause: Mismatch, renames: &[Rename]) {
         let (plan, step) = (self.plan, self.step);
-        let mut written = None;
+        let (mut written, mut is_likely_rename) = (None, false);
         let (rule, aside) = match cause {
             // Reported once for the whole union, in `branches`.
             Mismatch::Branch => return,
@@ -189,8 +222,9 @@ impl Finder<'_> {
                 )
             }
             Mismatch::Field { reader } => {
-                written =
-                    renames.iter().find(|(_, read)| *read == reader as usize).map(|&(written, _)| written);
+                let rename = renames.iter().find(|rename| rename.read == reader as usize);
+                (written, is_likely_rename) =
+                    (rename.map(|rename| rename.written), rename.is_some_and(|rename| rename.is_likely));
                 let aside = match (written, &plan.reader.fields(step.reader.node)[reader as usize].default) {
                     (_, Some(_)) => {
                         "; the registry's check lets this pass, as it does not look at the default's value"
@@ -205,7 +239,8 @@ impl Finder<'_> {
                 (Rule::MissingDefault, aside)
             }
         };
-        self.report(rule, (written, cause.field()), &(plan.describe(step, cause) + &aside));
+        self.report(rule, (written, cause.field()), &(plan.describe(step, cause) + &aside))
+            .is_likely_rename = is_likely_rename;
     }
 
     fn branches(&mut self, choices: &[Choice]) {
@@ -274,64 +309,50 @@ impl Finder<'_> {
         finding.indexes = indexes;
     }
 
-    fn members(&mut self, members: &Members, renames: &[(usize, usize)]) {
+    fn members(&mut self, members: &Members, renames: &[Rename]) {
         let (plan, step) = (self.plan, self.step);
-        let (writer, reader) = (plan.writer.node(step.writer.node), plan.reader.node(step.reader.node));
-        let moved = writer
-            .named()
-            .zip(reader.named())
-            .is_some_and(|(from, to)| from.name != to.name && !to.aliases.contains(&from.name));
+        let new_names: HashMap<usize, Rename> = renames.iter().map(|rename| (rename.read, *rename)).collect();
+        let old_names: HashSet<usize> = renames.iter().map(|rename| rename.written).collect();
         for member in &members.list {
             let fields = (member.origin.writer(), member.origin.reader());
             match (member.origin, plan.fields(step, member.origin)) {
                 (Origin::Written { .. }, (Some(written), Some(read))) if written.name != read.name => {
-                    let aside = if moved {
-                        "; Avro Java's readers ignore the alias unless the record has one for its old full name too"
-                    } else {
-                        ""
-                    };
-                    self.report(
-                        Rule::FieldAliased,
-                        fields,
-                        &format!("is read from the writer's `{}` through an alias{aside}", written.name),
-                    );
+                    let predicate = format!("is read from the writer's `{}` through an alias", written.name);
+                    self.report(Rule::FieldAliased, fields, &predicate);
                 }
-                (Origin::Dropped { writer }, _)
-                    if !renames.iter().any(|rename| rename.0 == writer as usize) =>
-                {
+                (Origin::Dropped { writer }, _) if !old_names.contains(&(writer as usize)) => {
                     self.report(Rule::FieldDropped, fields, "is not in the reader, which skips it");
                 }
                 (Origin::Default { reader }, (_, Some(read))) => {
-                    let bytes = read.default_bytes().unwrap_or_default();
-                    let default = plan.preview(member.step, bytes, Dialect::Plain);
-                    if let Some(&(written, _)) = renames.iter().find(|rename| rename.1 == reader as usize) {
-                        self.rename(written, reader as usize, &default);
-                        continue;
+                    let default =
+                        plan.preview(member.step, read.default_bytes().unwrap_or_default(), Dialect::Plain);
+                    let predicate = format!("is not in the writer, so it takes its default, {default}");
+                    match new_names.get(&(reader as usize)) {
+                        Some(&rename) => self.rename(rename, default, &predicate),
+                        None => _ = self.report(Rule::FieldDefaulted, fields, &predicate),
                     }
-                    let later_branch = plan.reader.node(read.of.node).is_union() && bytes.first() != Some(&0);
-                    let aside = if later_branch {
-                        "; Avro Java's readers may force it into an earlier branch of the union"
-                    } else {
-                        ""
-                    };
-                    self.report(
-                        Rule::FieldDefaulted,
-                        fields,
-                        &format!("is not in the writer, so it takes its default, {default}{aside}"),
-                    );
                 }
                 _ => {}
             }
         }
     }
 
-    fn rename(&mut self, written: usize, read: usize, default: &str) {
+    fn rename(&mut self, Rename { written, read, is_likely }: Rename, default: String, defaulted: &str) {
         let old = &self.plan.writer.fields(self.step.writer.node)[written].name;
+        let fields = (Some(written), Some(read));
+        if !is_likely {
+            let predicate = format!(
+                "{defaulted}, and the reader skips `{old}`. Is it `{old}` renamed? If so, it needs an alias"
+            );
+            self.report(Rule::PossibleRename, fields, &predicate);
+            return;
+        }
         let predicate = format!(
-            "looks like `{old}` renamed without an alias, so the written value is dropped and the reader quietly takes {default}"
+            "looks like `{old}` renamed without an alias; if it is, the written value is dropped and the reader quietly takes {default}"
         );
-        let change = Change { before: format!("the value of {old}"), after: default.to_owned() };
-        self.report(Rule::ProbableRename, (Some(written), Some(read)), &predicate).change = Some(change);
+        let finding = self.report(Rule::ProbableRename, fields, &predicate);
+        finding.change = Some(Change { before: format!("the value of {old}"), after: default });
+        finding.is_likely_rename = true;
     }
 
     fn properties(&mut self) {

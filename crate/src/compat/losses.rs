@@ -5,7 +5,7 @@ use crate::dialect::Dialect;
 use crate::logical::{Connect, Logical, Temporal, decimal};
 use crate::plan::{Plan, Step, StepId};
 use crate::sample;
-use crate::schema::{Kind, Node};
+use crate::schema::{Kind, Node, Schema};
 use crate::wire::{Input, write_bytes, write_long};
 
 pub struct Loss {
@@ -24,6 +24,9 @@ pub fn of_scalar(plan: &Plan, id: StepId) -> Vec<Loss> {
     let step = plan.step(id);
     let (written, read) = (plan.writer.node(step.writer.node), plan.reader.node(step.reader.node));
     if let Some(loss) = changed_connect_meaning(written, read) {
+        return vec![loss];
+    }
+    if let Some(loss) = changed_connect_name(plan, written, read) {
         return vec![loss];
     }
     if written.logical == read.logical && written.kind.same_as(&read.kind) {
@@ -73,6 +76,13 @@ pub fn of_scalar(plan: &Plan, id: StepId) -> Vec<Loss> {
     };
     match (written.logical, read.logical) {
         (from, to) if from == to => {}
+        // Any other difference between two decimals is a break.
+        (Some(Logical::Decimal { .. }), Some(Logical::Decimal { .. })) => {
+            let predicate = format!(
+                "{change}; every value fits and reads unchanged, though the specification wants equal precisions"
+            );
+            losses.push(Loss { rule: Rule::DecimalWidened, predicate, change: None, example: None });
+        }
         (Some(logical), _) if logical.is_decimal() && !losses.is_empty() => {
             let predicate = format!("{change}, so the reader gets the number's raw bytes, not its digits");
             losses.push(Loss { rule: Rule::LogicalChange, predicate, change: None, example: None });
@@ -157,6 +167,27 @@ fn changed_connect_meaning(written: &Node, read: &Node) -> Option<Loss> {
         "changes its {what}, going by its Kafka Connect properties, and the stored value is not converted"
     );
     Some(loss(Rule::LogicalChange, &what, example, before, after, ", and the registry accepts it"))
+}
+
+/// A `connect.name` that we do not know still gives a value its meaning, so a change to it counts.
+fn changed_connect_name(plan: &Plan, written: &Node, read: &Node) -> Option<Loss> {
+    let meaning = |schema: &Schema, node: &Node| match node.connect_name {
+        // A named type's is only its name again.
+        Some(name) if node.named().is_none() => Some(schema.text(name).trim_matches('"').to_owned()),
+        _ => node.logical.map(Logical::label),
+    };
+    let is_unknown =
+        |node: &Node| node.connect_name.is_some() && node.connect.is_none() && node.logical.is_none();
+    let is_uuid = |name: &str| name == "uuid" || name == "io.debezium.data.Uuid";
+    if !is_unknown(written) && !is_unknown(read) {
+        return None;
+    }
+    let (from, to) = meaning(&plan.writer, written).zip(meaning(&plan.reader, read))?;
+    let predicate = format!(
+        "changes its meaning from `{from}` to `{to}`, going by its Kafka Connect properties, and the stored value is not converted; the registry accepts it"
+    );
+    let is_same = from == to || is_uuid(&from) && is_uuid(&to);
+    (!is_same).then_some(Loss { rule: Rule::LogicalChange, predicate, change: None, example: None })
 }
 
 /// What Avro Java does with two decimals that the specification says do not match.

@@ -4,7 +4,9 @@
 mod advice;
 mod findings;
 mod fixes;
-mod java;
+mod java_checker;
+mod java_reader;
+mod likeness;
 mod losses;
 mod properties;
 mod renames;
@@ -15,7 +17,8 @@ mod witness;
 pub use advice::{Advice, Side, Verdict, advise};
 pub use findings::{Change, Finding};
 pub use fixes::{Fix, Hunk};
-pub use java::{RegistryAnswer, RegistryError, registry_answer};
+pub use java_checker::{RegistryAnswer, RegistryError, registry_answer};
+pub use renames::NotRename;
 pub use rules::{Rule, Severity};
 
 use crate::error::Error;
@@ -28,13 +31,42 @@ pub struct Comparison {
     /// Breaks, then losses, then notes.
     pub findings: Vec<Finding>,
     routes: walk::Routes,
+    not_renames: Vec<NotRename>,
 }
 
 impl Comparison {
     pub fn new(writer: &Rc<Schema>, reader: &Rc<Schema>) -> Result<Self, Error> {
+        Self::knowing(writer, reader, &[])
+    }
+
+    pub fn knowing(
+        writer: &Rc<Schema>,
+        reader: &Rc<Schema>,
+        not_renames: &[NotRename],
+    ) -> Result<Self, Error> {
         let plan = Plan::new(writer, Some(reader))?;
         let routes = walk::Routes::new(&plan);
-        Ok(Self { findings: findings::find(&plan, &routes), plan, routes })
+        let findings = findings::find(&plan, &routes, not_renames);
+        Ok(Self { findings, plan, routes, not_renames: not_renames.to_vec() })
+    }
+
+    /// Whether the verdict would be `Reads` but for guesses that fields were renamed.
+    pub fn is_guess(&self) -> bool {
+        let mut grave = self.findings.iter().filter(|finding| finding.rule.severity() != Severity::Note);
+        self.verdict() == Verdict::Loses && grave.all(|finding| finding.rule == Rule::ProbableRename)
+    }
+
+    /// The registry parses a new version strictly before it compares. That is the reader, unless told.
+    pub fn registry(&self, newer: Option<Side>) -> RegistryAnswer {
+        let Plan { writer, reader, .. } = &self.plan;
+        match if newer == Some(Side::Writer) { writer } else { reader }.registry_refusal() {
+            Some(problem) => RegistryAnswer {
+                accepts: false,
+                errors: Vec::new(),
+                exception: Some(format!("The schema is invalid (42201). {}", problem.error)),
+            },
+            None => registry_answer(writer, reader),
+        }
     }
 
     pub fn count(&self, severity: Severity) -> usize {

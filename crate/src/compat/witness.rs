@@ -24,8 +24,8 @@ impl Comparison {
         let mut route = self.routes.moves(finding.step);
         let mut unwanted = None;
         match (finding.rule, finding.writer_field, finding.reader_field) {
-            (Rule::MissingBranch, ..) => route.push(Move::Branch(index)),
-            (Rule::ProbableRename, Some(written), Some(read)) => {
+            (Rule::MissingBranch | Rule::JavaBranch, ..) => route.push(Move::Branch(index)),
+            (Rule::ProbableRename | Rule::JavaAlias, Some(written), Some(read)) => {
                 route.push(Move::Field(written));
                 let (old, new) = (
                     &self.plan.writer.fields(step.writer.node)[written],
@@ -41,7 +41,7 @@ impl Comparison {
             match (&finding.example, finding.rule) {
                 (Some(example), _) => sampler.out.extend_from_slice(example),
                 (_, Rule::MissingSymbol | Rule::SymbolCollapse) => write_long(&mut sampler.out, index as i64),
-                (_, Rule::ProbableRename) => {
+                (_, Rule::ProbableRename | Rule::JavaAlias) => {
                     sampler.value(id, name, Taste::Full)?;
                     // The loss shows only if the value is not the one that the reader falls back on.
                     for taste in [Taste::Small, Taste::Zero] {

@@ -27,6 +27,8 @@ pub enum Why {
     UncheckedDefault,
     Ambiguous(Logical),
     WrongShape(NodeId),
+    /// Text for a logical type on bytes, which is neither its readable form nor surely its raw bytes.
+    UnreadableText(NodeId),
     Inexact(NodeId, Inexact),
     Temporal(Temporal, &'static str),
     NotAByte(char),
@@ -135,6 +137,10 @@ impl Wording<'_> {
         let (schema, found, word) = (self.schema, self.found(), self.token.trim_matches('"'));
         match why {
             Why::WrongShape(id) => format!("Expected {}, found {found}.", self.expectation(id)),
+            Why::UnreadableText(id) => format!(
+                "Expected {}, found {found}. If those characters are its raw bytes, choose the `avro` dialect.",
+                self.expectation(id)
+            ),
             Why::Inexact(id, inexact) => format!("{found} {}.", self.inexact(id, inexact)),
             Why::Temporal(temporal, why) => format!(
                 "{found} is not a `{}`: {why}. Write it like \"{}\".",

@@ -13,6 +13,7 @@ use crate::dialect::{Dialect, InputDialect};
 use crate::error::Error;
 use crate::json::Cursor;
 use crate::limits::{MESSAGE_SIZE, VALUE_DEPTH};
+use crate::logical::Logical;
 use crate::schema::{Kind, NodeId, Schema, Union};
 use fault::{Fault, Why};
 
@@ -37,7 +38,8 @@ struct Encoder<'a, O> {
     observer: &'a mut O,
     depth: usize,
     trials: unions::Trials,
-    decimal_text: auto::DecimalText,
+    /// Where digits in quotes were first given for a decimal.
+    quoted_decimal: Option<(usize, Logical)>,
 }
 
 impl Schema {
@@ -111,9 +113,9 @@ impl<'a, O: Observer> Encoder<'a, O> {
         observer: &'a mut O,
     ) -> Self {
         let (json, start, dialect) = (Cursor::new(json), out.len(), Dialect::Plain);
-        let (trials, decimal_text) = Default::default();
+        let (trials, quoted_decimal) = Default::default();
         scratch.ranges.clear();
-        Self { schema, dialect, json, out, start, scratch, observer, depth: 0, trials, decimal_text }
+        Self { schema, dialect, json, out, start, scratch, observer, depth: 0, trials, quoted_decimal }
     }
 
     fn document(&mut self, node: NodeId, dialect: Dialect) -> Outcome {

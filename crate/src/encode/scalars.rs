@@ -1,5 +1,6 @@
 //! Encodes numbers, strings, symbols and bytes, with the readable forms of logical types.
 
+use super::auto::raw_reading;
 use super::fault::{Fault, Why};
 use super::unions::Cost;
 use super::{Encoder, Observer, Outcome};
@@ -42,10 +43,13 @@ fn has_fraction_syntax(number: &str) -> bool {
     number.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
 }
 
-/// A decimal's raw bytes are told from typed text by a control character, or by being `\u` escapes throughout.
-fn is_surely_raw(text: &str, quoted: &str) -> bool {
+/// Whether text given for a logical type is its raw bytes: it has a control character, or is `\u` escapes
+/// throughout. Some JSON writers escape a lone `£` or no-break space, which is still something that was typed.
+fn is_surely_raw(logical: Logical, text: &str, quoted: &str) -> bool {
+    let is_escaped = !text.is_empty() && quoted.len() == 2 + "\\u0000".len() * text.chars().count();
     text.chars().any(|character| character.is_control() && !character.is_ascii_whitespace())
-        || quoted.len() == 2 + "\\u0000".len() * text.chars().count()
+        || is_escaped
+            && (text.bytes().any(|byte| byte.is_ascii_alphanumeric()) || raw_reading(logical, text).is_none())
 }
 
 impl<'a, O: Observer> Encoder<'a, O> {
@@ -179,11 +183,17 @@ impl<'a, O: Observer> Encoder<'a, O> {
             return Ok(());
         }
         self.trials.charge_if(true, Cost::Unusual);
-        if is_decimal && !is_surely_raw(&text, self.json.since(start)) {
-            self.decimal_text.saw(start, node, &text);
-            return self.decimal(id, node, &text, start);
+        match logical {
+            Some(_) if is_decimal && text == decimal::NO_BYTES => self.raw_bytes(id, node, "", start),
+            Some(logical) if !is_surely_raw(logical, &text, self.json.since(start)) => {
+                if !is_decimal || Number::parse(&text).is_none() {
+                    return Err(Fault::new(start, Why::UnreadableText(id)));
+                }
+                self.quoted_decimal.get_or_insert((start, logical));
+                self.decimal(id, node, &text, start)
+            }
+            _ => self.raw_bytes(id, node, &text, start),
         }
-        self.raw_bytes(id, node, &text, start)
     }
 
     fn raw_bytes(&mut self, id: NodeId, node: &Node, text: &str, start: usize) -> Outcome {

@@ -6,6 +6,9 @@ use crate::limits::DECIMAL_DIGITS;
 use crate::wire::{self, Input};
 use num_bigint::{BigInt, Sign};
 
+/// How plain JSON writes a decimal of no bytes, since an empty string is too often a missing value.
+pub const NO_BYTES: &str = "(no bytes)";
+
 /// Digits that always fit in `size` bytes.
 pub fn max_precision(size: usize) -> u32 {
     ((8.0 * size as f64 - 1.0) * std::f64::consts::LOG10_2) as u32

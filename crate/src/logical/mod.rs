@@ -71,6 +71,7 @@ impl Logical {
         };
         match readable {
             Some(()) => {}
+            None if self.is_decimal() && bytes.is_empty() => crate::json::write_str(out, decimal::NO_BYTES),
             // Escaped, so that bytes which happen to spell digits are not read back as that number.
             None if self.is_decimal() => write_escaped_latin1(out, bytes),
             None => write_latin1(out, bytes),

@@ -146,7 +146,15 @@ pub fn frame(record: &[u8], schema: &Schema, framing: Framing, id: Option<&str>)
         Error::new(ErrorKind::Usage, format!("{} framing needs a {called}: {form}.", framing.name()))
     })?;
     let body = match framing {
+        #[cfg(feature = "full")]
         Framing::GlueZlib => &miniz_oxide::deflate::compress_to_vec_zlib(record, 6),
+        #[cfg(not(feature = "full"))]
+        Framing::GlueZlib => {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "Compressing needs a part of the engine that could not be loaded.",
+            ));
+        }
         _ if framing.omits_length(schema) => Input::new(record).sized().unwrap_or(record),
         _ => record,
     };

@@ -2,12 +2,16 @@
 
 mod causes;
 mod dump;
+#[cfg(feature = "full")]
+mod file;
 mod framing;
 mod notation;
 mod paste;
 mod reading;
 
 pub use causes::{likely_cause, suspicions};
+#[cfg(feature = "full")]
+pub use file::MessageFile;
 pub use framing::{Frame, Framing, HeaderPart, frame};
 pub use notation::Notation;
 pub use paste::{Message, Paste};

@@ -10,7 +10,7 @@ pub struct Message {
     pub bytes: Vec<u8>,
     /// Another notation in which the same text is also exactly one record.
     pub rival: Option<Notation>,
-    is_one_record: bool,
+    pub is_one_record: bool,
 }
 
 pub enum Paste {

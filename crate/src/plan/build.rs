@@ -73,9 +73,12 @@ impl Builder<'_> {
         if written.fixed_size() != read.fixed_size() {
             causes.push(Mismatch::Size);
         }
-        if let (Some(from @ Logical::Decimal { .. }), Some(to @ Logical::Decimal { .. })) =
-            (written.logical, read.logical)
-            && from != to
+        // The specification wants equal precisions too, but a greater one holds every value unchanged.
+        if let (
+            Some(Logical::Decimal { precision, scale }),
+            Some(Logical::Decimal { precision: room, scale: read_scale }),
+        ) = (written.logical, read.logical)
+            && (scale != read_scale || precision > room)
         {
             causes.push(Mismatch::Decimal);
         }

@@ -70,7 +70,7 @@ impl Plan {
                 )
             }
             Mismatch::Decimal => format!(
-                "is `{from}` in the writer but `{to}` in the reader, and precision and scale must match"
+                "is `{from}` in the writer but `{to}` in the reader, and the scale must match and the precision cannot shrink"
             ),
             Mismatch::Field { reader } => {
                 let field = &self.reader.fields(step.reader.node)[reader as usize];

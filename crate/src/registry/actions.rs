@@ -11,7 +11,7 @@ use tsify::Tsify;
 
 /// `scope` is a subject, a context such as `:.staging:`, or empty for the registry. An unset value inherits.
 #[derive(Deserialize, Tsify)]
-#[serde(tag = "type", rename_all = "kebab-case")]
+#[serde(tag = "type", deny_unknown_fields, rename_all = "kebab-case")]
 pub enum Action {
     /// Adds a version with no proposal, which only a subject with no owner allows.
     Register {
@@ -101,6 +101,8 @@ pub struct Outcome {
     pub review: Option<Review>,
     /// What an import skipped, and its warnings.
     pub notes: Vec<String>,
+    /// How many of an import's files could not be taken.
+    pub skipped: usize,
 }
 
 fn scope_name(scope: &str) -> String {
@@ -132,7 +134,8 @@ impl Workspace {
         if stamp.who.is_empty() {
             return Err(refusal("Give your name, which goes in the log."));
         }
-        let (verb, scope, message) = match action {
+        let subjects = self.store.subjects.len();
+        let (verb, scope, mut message) = match action {
             Action::Register { subject, draft, accept_loss } => {
                 return self.register(&checked_name(&subject)?, &draft, accept_loss, stamp);
             }
@@ -200,6 +203,9 @@ impl Workspace {
                 ("consumer", subject.clone(), format!("Removed the consumer `{name}` of `{subject}`."))
             }
         };
+        if self.store.subjects.len() > subjects {
+            message += &self.store.novelty(&scope);
+        }
         let outcome = Outcome { message, ..Outcome::default() };
         self.log(stamp, verb, Some(scope.as_str()).filter(|scope| !scope.is_empty()), &outcome);
         Ok(outcome)

@@ -15,6 +15,8 @@ use tsify::Tsify;
 #[derive(Serialize, Tsify)]
 pub struct MatrixCell {
     pub verdict: Verdict,
+    /// Whether a loss rests only on a guess that a field was renamed.
+    pub guessed: bool,
     /// Whether the registry's own check passes.
     pub accepted: bool,
 }
@@ -107,8 +109,10 @@ impl Workspace {
         let cell = |reader: u32, writer: u32| {
             let (writer, reader) =
                 (&self.numbered(subject, writer)?.schema, &self.numbered(subject, reader)?.schema);
+            let comparison = Comparison::new(writer, reader)?;
             Ok(MatrixCell {
-                verdict: Comparison::new(writer, reader)?.verdict(),
+                verdict: comparison.verdict(),
+                guessed: comparison.is_guess(),
                 accepted: registry_answer(writer, reader).accepts,
             })
         };

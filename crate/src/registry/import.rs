@@ -2,28 +2,30 @@
 
 use super::settings::{Level, Mode, checked_name, spelt, split};
 use super::store::{Reference, Text, Version};
-use super::{Draft, Outcome, Stamp, Workspace, refusal};
+use super::{Outcome, Stamp, Workspace, refusal};
 use crate::error::Error;
-use crate::limits::WORKSPACE_SIZE;
-use crate::schema::Schema;
+use crate::limits::{SCHEMA_SIZE, WORKSPACE_SIZE};
 use crate::text::count;
 use hashbrown::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
-use std::path::Path;
 use tsify::Tsify;
 
 /// Where a registry cuts its reply, without saying so.
 const REPLY_LIMIT: usize = 1000;
 
 #[derive(Deserialize, Tsify)]
+#[serde(deny_unknown_fields)]
 pub struct ImportFile {
+    /// Its path, which says which files are near each other.
     pub name: String,
     pub text: String,
     /// For a `/config` or `/mode` reply: the subject or context that it is about, if not the registry.
     #[serde(default)]
     pub scope: String,
+    /// Tells apart files that were chosen together, where their folders are not known.
+    #[serde(default)]
+    pub batch: u32,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +40,12 @@ struct Entry {
     references: Vec<Reference>,
     #[serde(default)]
     deleted: bool,
+}
+
+impl Entry {
+    fn other_language(&self) -> Option<&str> {
+        self.schema_type.as_deref().filter(|kind| *kind != "AVRO")
+    }
 }
 
 #[derive(Deserialize)]
@@ -58,7 +66,11 @@ fn content(file: &ImportFile) -> Result<Content, Error> {
     let refuse = |error: serde_json::Error| refusal(format!("{} cannot be imported: {error}.", file.name));
     let is_entry = |value: &Value| value.get("subject").is_some() && value.get("schema").is_some();
     Ok(match serde_json::from_str::<Value>(text) {
-        Ok(Value::Array(items)) if items.first().is_none_or(is_entry) => {
+        _ if text.trim().is_empty() => return Err(refusal(format!("{} is empty.", file.name))),
+        Ok(Value::Array(items)) if items.is_empty() => {
+            return Err(refusal(format!("{} is an empty list, so it has no schema to import.", file.name)));
+        }
+        Ok(Value::Array(items)) if items.first().is_some_and(is_entry) => {
             Content::Entries(serde_json::from_str(text).map_err(refuse)?)
         }
         Ok(value) if is_entry(&value) => Content::Entries(vec![serde_json::from_str(text).map_err(refuse)?]),
@@ -80,12 +92,6 @@ fn content(file: &ImportFile) -> Result<Content, Error> {
     })
 }
 
-/// The numbers in a name, as a key that orders `v2` before `v10`.
-fn numbers(name: &str) -> Vec<(usize, &str)> {
-    let runs = name.split(|character: char| !character.is_ascii_digit()).filter(|run| !run.is_empty());
-    runs.map(|run| run.trim_start_matches('0')).map(|run| (run.len(), run)).collect()
-}
-
 impl Workspace {
     /// Works on a copy, so that a failure changes nothing.
     pub(super) fn import(
@@ -97,7 +103,7 @@ impl Workspace {
     ) -> Result<Outcome, Error> {
         WORKSPACE_SIZE.check(files.iter().map(|file| file.text.len()).sum())?;
         let mut next = Self { store: self.store.clone(), ..Self::default() };
-        let (mut notes, mut schemas, mut has_entries) = (Vec::new(), Vec::new(), false);
+        let (mut notes, mut schemas, mut has_entries, mut avro_entries) = (Vec::new(), Vec::new(), false, 0);
         let mut replies = vec![("", SettingsReply { compatibility: level, mode })];
         for file in files {
             match content(file)? {
@@ -105,11 +111,16 @@ impl Workspace {
                 Content::Settings(reply) => replies.push((&file.scope, reply)),
                 Content::Entries(entries) => {
                     has_entries = true;
+                    avro_entries += entries.iter().filter(|entry| entry.other_language().is_none()).count();
                     next.import_entries(&file.name, entries, &mut notes)?;
                 }
             }
         }
-        next.import_schemas(schemas, &mut notes);
+        let skipped = next.import_schemas(&schemas, &mut notes);
+        notes.splice(..0, skipped.iter().cloned());
+        if (has_entries || !schemas.is_empty()) && avro_entries == 0 && skipped.len() == schemas.len() {
+            return Err(refusal(format!("Nothing was imported. {}", notes[..notes.len().min(5)].join(" "))));
+        }
         let mut replaced = String::new();
         for (scope, reply) in replies {
             let settings = next.store.settings_mut(scope)?;
@@ -144,10 +155,13 @@ impl Workspace {
                 count(subjects, "new subject")
             ),
             notes,
+            skipped: skipped.len(),
             ..Outcome::default()
         };
+        next.log(stamp, "imported", None, &outcome);
+        // Laying schemas out makes them longer, and a workspace past the limit could not be opened again.
+        WORKSPACE_SIZE.check(next.text().len())?;
         *self = next;
-        self.log(stamp, "imported", None, &outcome);
         Ok(outcome)
     }
 
@@ -169,8 +183,10 @@ impl Workspace {
             })
             .collect();
         let (mut added, mut clashes, mut skipped) = (Vec::new(), Vec::new(), hashbrown::HashSet::new());
-        for Entry { subject, version, id, schema, schema_type, references, deleted } in entries {
-            if let Some(kind) = schema_type.filter(|kind| kind != "AVRO") {
+        for entry in entries {
+            let language = entry.other_language().map(str::to_owned);
+            let Entry { subject, version, id, schema, references, deleted, .. } = entry;
+            if let Some(kind) = language {
                 notes.extend(
                     skipped
                         .insert(subject.clone())
@@ -180,7 +196,9 @@ impl Workspace {
             }
             let subject = checked_name(&subject)?;
             // One line, as the registry gives it, would make every diff of the workspace one line too.
-            let schema = Text(crate::json::format(&schema).unwrap_or(schema));
+            let schema = Text(
+                crate::json::format(&schema).filter(|text| text.len() <= SCHEMA_SIZE.max).unwrap_or(schema),
+            );
             if let Some(known) = self.store.subjects.get(&subject).and_then(|known| known.version(version)) {
                 if known.id != id || crate::json::format(&known.schema.0) != crate::json::format(&schema.0) {
                     return Err(refusal(format!(
@@ -216,88 +234,5 @@ impl Workspace {
                 .map(|error| format!("Kept, but not usable yet. {error}")),
         );
         Ok(())
-    }
-
-    /// Each file goes under its type's full name. Files that define the same type are its versions:
-    /// by the numbers in their names if each has one, and otherwise in the order given.
-    fn import_schemas(&mut self, files: Vec<&ImportFile>, notes: &mut Vec<String>) {
-        let analysed = files.into_iter().map(|file| {
-            let schema = Schema::analyse(&file.text, &[]);
-            let stem = Path::new(&file.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
-            (
-                schema.node(schema.root.node).named().map_or(stem, |named| named.name.full()).to_owned(),
-                schema,
-                file,
-            )
-        });
-        let mut waiting: Vec<(String, Schema, &ImportFile)> = analysed.collect();
-        let unnumbered = waiting.iter().filter(|(.., file)| numbers(&file.name).is_empty());
-        let as_given: hashbrown::HashSet<String> = unnumbered.map(|(subject, ..)| subject.clone()).collect();
-        waiting.sort_by_key(|&(ref subject, _, file)| {
-            (!as_given.contains(subject)).then(|| numbers(&file.name))
-        });
-        let mut placed: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        while !waiting.is_empty() {
-            // A file waits for every file that defines a type it needs, and for older versions of its own.
-            let defined: hashbrown::HashSet<String> = waiting
-                .iter()
-                .flat_map(|(_, schema, _)| {
-                    schema.nodes().iter().filter_map(|node| Some(node.named()?.name.full().to_owned()))
-                })
-                .collect();
-            let mut held = hashbrown::HashSet::new();
-            let (mut ready, blocked): (Vec<_>, Vec<_>) =
-                waiting.into_iter().partition(|(subject, schema, _)| {
-                    if schema
-                        .unknown_names
-                        .iter()
-                        .any(|name| defined.contains(name.full()) || defined.contains(name.short()))
-                    {
-                        held.insert(subject.clone());
-                    }
-                    !held.contains(subject)
-                });
-            waiting = blocked;
-            if ready.is_empty() {
-                ready.append(&mut waiting);
-            }
-            for (subject, _, file) in ready {
-                match self.import_schema(&subject, &file.text) {
-                    Ok(version) => {
-                        placed.entry(subject).or_default().push(format!("{} is version {version}", file.name))
-                    }
-                    Err(error) => notes.push(format!("Skipped {}. {error}", file.name)),
-                }
-            }
-        }
-        // In a large import only the histories are worth a line each.
-        let worth_telling = placed.iter().filter(|(_, files)| files.len() > 1 || placed.len() <= 10);
-        notes.extend(worth_telling.map(|(subject, files)| format!("In `{subject}`, {}.", files.join(", "))));
-    }
-
-    fn import_schema(&mut self, subject: &str, text: &str) -> Result<u32, Error> {
-        let subject = &checked_name(subject)?;
-        let parsed = self.draft(subject, &Draft { schema: text.to_owned(), ..Draft::default() })?;
-        if let Some(existing) = self.existing(subject, &parsed) {
-            return Ok(existing.version);
-        }
-        self.store.check_writable(subject, "new versions")?;
-        if self
-            .store
-            .subjects
-            .get(subject)
-            .is_some_and(|known| known.owner.is_some() || !known.consumers.is_empty())
-        {
-            return Err(refusal(format!(
-                "`{subject}` has an owner or consumers, so a change to it must be proposed."
-            )));
-        }
-        let (version, id) = self.next_numbers(subject, &parsed);
-        let schema = Text(parsed.schema.sources[0].json().to_owned());
-        self.add_version(
-            subject,
-            Version { version, id, deleted: false, references: parsed.references.clone(), schema },
-        );
-        Ok(version)
     }
 }

@@ -4,23 +4,28 @@
 mod actions;
 mod history;
 mod import;
+mod import_files;
 mod lookup;
 mod producer;
 mod proposals;
+mod references;
 mod review;
 mod schemas;
 mod settings;
 mod store;
+mod version_order;
 mod views;
 
 pub use actions::{Action, Outcome, Stamp};
 pub use history::{DiffLine, FieldEvent, MatrixCell};
 pub use lookup::Writer;
 pub use producer::{Producer, Production};
+pub use references::ReferenceChoice;
 pub use review::Review;
 pub use schemas::Draft;
 pub use settings::{Direction, Level, Pairing};
 pub use store::{LogEntry, Store};
+pub use version_order::version_order;
 pub use views::{Overview, SubjectView};
 
 use crate::error::{Error, ErrorKind};

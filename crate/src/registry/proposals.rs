@@ -8,11 +8,7 @@ use crate::error::Error;
 
 impl Proposal {
     pub(super) fn draft(&self) -> Draft {
-        Draft {
-            schema: self.schema.0.clone(),
-            references: self.references.clone(),
-            reference_texts: Vec::new(),
-        }
+        Draft { schema: self.schema.0.clone(), references: self.references.clone(), ..Draft::default() }
     }
 }
 
@@ -91,6 +87,11 @@ impl Workspace {
         }
         let refused = review.judgement == Judgement::Refused;
         let id = self.store.proposals.last().map_or(1, |last| last.id.saturating_add(1));
+        let novelty = if self.store.subjects.contains_key(subject) {
+            String::new()
+        } else {
+            self.store.novelty(subject)
+        };
         self.store.subjects.entry(subject.to_owned()).or_default();
         self.store.proposals.push(Proposal {
             id,
@@ -102,7 +103,7 @@ impl Workspace {
             schema: Text(draft.schema.clone()),
         });
         let message = format!(
-            "Proposal {id} for `{subject}`{} {}",
+            "Proposal {id} for `{subject}`{} {}{novelty}",
             if refused { "." } else { " awaits approval." },
             review.summary
         );

@@ -86,10 +86,11 @@ fn check(
         .flat_map(|known| known.findings.iter().flat_map(|finding| finding.keys(&known.plan)))
         .collect();
     let is_new = |finding: &Finding| finding.keys(&comparison.plan).iter().any(|key| !known.contains(key));
-    let defaulted = comparison
-        .findings
-        .iter()
-        .filter(|finding| newer == Side::Writer && finding.rule == Rule::FieldDefaulted && is_new(finding));
+    let defaulted = comparison.findings.iter().filter(|finding| {
+        newer == Side::Writer
+            && matches!(finding.rule, Rule::FieldDefaulted | Rule::PossibleRename)
+            && is_new(finding)
+    });
     let counts = comparison.findings.iter().filter(|finding| match finding.rule.severity() {
         Severity::Breaks => true,
         Severity::Loses => is_new(finding),
@@ -124,6 +125,8 @@ impl Review {
     fn conclude(&mut self) {
         let (stopped, losing) = (self.consumers_with(Verdict::Breaks), self.consumers_with(Verdict::Loses));
         let level = spelt(self.in_force.level);
+        let is_guess =
+            self.consumers.iter().flat_map(|check| &check.findings).all(|finding| finding.rename.is_some());
         let mut failing: Vec<String> = self
             .versions
             .iter()
@@ -148,8 +151,9 @@ impl Review {
             None if !losing.is_empty() => (
                 Judgement::NeedsAcceptance,
                 format!(
-                    "{level} allows it, but {} would lose data, which must be accepted explicitly.",
-                    list(losing, "and")
+                    "{level} allows it, but {} would lose data{}, which must be accepted explicitly.",
+                    list(losing, "and"),
+                    if is_guess { " if a field was renamed" } else { "" }
                 ),
             ),
             None => (
@@ -253,9 +257,7 @@ impl Workspace {
         if let Err(error) = self.store.check_writable(subject, "new versions") {
             return Reply::refusing(42205, error.message);
         }
-        if let Some(problem) = new.schema.problems.iter().find(|problem| {
-            problem.refused_by_registry && problem.error.span.is_some_and(|span| span.source == 0)
-        }) {
+        if let Some(problem) = new.schema.registry_refusal() {
             return Reply::refusing(
                 42201,
                 format!("The schema is invalid (42201). {}", located(&new.schema, &problem.error)),

@@ -1,7 +1,7 @@
 //! Stored schemas: loading them with their references, and when two count as the same.
 
 use super::settings::{qualified, split};
-use super::store::{Reference, Subject, Version};
+use super::store::{Reference, Version};
 use super::{Workspace, refusal};
 use crate::error::Error;
 use crate::report::{Case, Pane, schema_range};
@@ -16,11 +16,14 @@ use tsify::Tsify;
 
 /// A schema that is not stored yet. A named type that no reference defines is sought among the subjects.
 #[derive(Clone, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Draft {
     pub schema: String,
     #[serde(default)]
     pub references: Vec<Reference>,
+    /// The references of the schema that it started from. Those that it still needs stay at their versions.
+    #[serde(default)]
+    pub carried: Vec<Reference>,
     /// References given as text. Each stands for the stored version that has it.
     #[serde(default)]
     pub reference_texts: Vec<String>,
@@ -57,7 +60,7 @@ pub fn located(schema: &Schema, error: &Error) -> Error {
 }
 
 impl Parsed {
-    fn new(schema: Schema, references: Vec<Reference>) -> Result<Rc<Self>, Error> {
+    pub fn new(schema: Schema, references: Vec<Reference>) -> Result<Rc<Self>, Error> {
         match schema.first_problem(Gravity::Fatal) {
             Some(problem) => Err(located(&schema, &problem.error)),
             None => Ok(Rc::new(Self {
@@ -127,7 +130,7 @@ impl Parsed {
 
 impl Workspace {
     /// The texts of `references` and of all that they refer to. A name that comes again is passed over.
-    fn reference_texts(&self, from: &str, references: &[Reference]) -> Result<Vec<String>, Error> {
+    pub(super) fn reference_texts(&self, from: &str, references: &[Reference]) -> Result<Vec<String>, Error> {
         let mut waiting: Vec<(String, &Reference)> =
             references.iter().rev().map(|reference| (from.to_owned(), reference)).collect();
         let (mut names, mut versions, mut texts) = (HashSet::new(), HashSet::new(), Vec::new());
@@ -169,116 +172,6 @@ impl Workspace {
 
     pub(super) fn numbered(&self, subject: &str, number: u32) -> Result<Rc<Parsed>, Error> {
         self.stored(subject, self.store.version(subject, number)?)
-    }
-
-    /// Live versions of other subjects in the same context, newest first within each subject.
-    fn neighbours<'a>(&'a self, subject: &'a str) -> impl Iterator<Item = (&'a str, &'a Version)> {
-        let others = self
-            .store
-            .subjects
-            .iter()
-            .filter(move |(name, _)| *name != subject && split(name).0 == split(subject).0);
-        others.flat_map(|(name, other)| other.live().rev().map(move |version| (name.as_str(), version)))
-    }
-
-    /// The subject that holds the type `name`: the one named after it, or else whose schema is or contains it.
-    fn provider(&self, subject: &str, name: &str) -> Result<Option<Reference>, Error> {
-        let reference = |other: &str, version: &Version| Reference {
-            name: name.to_owned(),
-            subject: split(other).1.to_owned(),
-            version: version.version as i32,
-        };
-        let namesake = qualified(name, subject);
-        if let Some(version) =
-            self.store.subjects.get(&namesake).and_then(Subject::latest).filter(|_| namesake != subject)
-            && self.stored(&namesake, version).is_ok_and(|parsed| parsed.defines(name))
-        {
-            return Ok(Some(reference(&namesake, version)));
-        }
-        let short = name.rsplit('.').next().unwrap_or(name);
-        let latest = self.neighbours(subject).filter(|(other, version)| {
-            self.store.subjects[*other].latest().is_some_and(|latest| latest.version == version.version)
-                && version.schema.0.contains(short)
-        });
-        let mut found: Vec<_> = latest
-            .filter_map(|(other, version)| Some((other, version, self.stored(other, version).ok()?)))
-            .filter(|(.., parsed)| parsed.defines(name))
-            .collect();
-        let is_root = |parsed: &Parsed| parsed.schema.node(parsed.schema.root.node).tag() == name;
-        if found.iter().any(|(.., parsed)| is_root(parsed)) {
-            found.retain(|(.., parsed)| is_root(parsed));
-        }
-        match &found[..] {
-            [] => Ok(None),
-            [(other, version, _)] => Ok(Some(reference(other, version))),
-            _ => Err(refusal(format!(
-                "`{name}` is defined by {}. Give a reference to say which is meant.",
-                crate::text::list(found.iter().map(|(other, ..)| *other), "and")
-            ))),
-        }
-    }
-
-    /// Parses a draft leniently, pinning and completing its references.
-    pub(super) fn draft(&self, subject: &str, draft: &Draft) -> Result<Rc<Parsed>, Error> {
-        let mut references = draft.references.clone();
-        for reference in &mut references {
-            let target = self.store.subject(&qualified(&reference.subject, subject))?;
-            let version = if reference.version == -1 {
-                target.latest()
-            } else {
-                target.version(reference.version as u32).filter(|version| !version.deleted)
-            };
-            reference.version = version
-                .ok_or_else(|| {
-                    refusal(format!("The reference `{}` names no live version (42201).", reference.name))
-                })?
-                .version as i32;
-        }
-        let mut loose = Vec::new();
-        for text in &draft.reference_texts {
-            let words = |text: &str| text.split_whitespace().collect::<String>();
-            match self.neighbours(subject).find(|(_, version)| words(&version.schema.0) == words(text)) {
-                Some((other, version)) => {
-                    let schema = &self.stored(other, version)?.schema;
-                    references.push(Reference {
-                        name: schema.node(schema.root.node).tag().to_owned(),
-                        subject: split(other).1.to_owned(),
-                        version: version.version as i32,
-                    });
-                }
-                None => loose.push(text.clone()),
-            }
-        }
-        loop {
-            let schema = Schema::analyse(
-                &draft.schema,
-                &[self.reference_texts(subject, &references)?, loose.clone()].concat(),
-            );
-            let (before, mut provided) = (references.len(), HashSet::new());
-            for unknown in &schema.unknown_names {
-                let names = [unknown.full(), unknown.short()];
-                if names.iter().any(|name| provided.contains(*name)) {
-                    continue;
-                }
-                let wanted = names.iter().filter(|name| references.iter().all(|known| known.name != **name));
-                let found = wanted.map(|name| self.provider(subject, name)).find_map(Result::transpose);
-                if let Some(reference) = found.transpose()? {
-                    let provider =
-                        self.numbered(&qualified(&reference.subject, subject), reference.version as u32)?;
-                    provided.extend(
-                        provider
-                            .schema
-                            .nodes()
-                            .iter()
-                            .filter_map(|node| Some(node.named()?.name.full().to_owned())),
-                    );
-                    references.push(reference);
-                }
-            }
-            if references.len() == before {
-                return Parsed::new(schema, references);
-            }
-        }
     }
 
     /// The live version of `subject` that is this schema, if there is one.

@@ -247,6 +247,13 @@ impl Store {
         })
     }
 
+    /// Says that a subject has just been made, since a misspelt name makes one too.
+    pub fn novelty(&self, name: &str) -> String {
+        let others = self.subjects.keys().map(String::as_str).filter(|other| *other != name);
+        let hint = crate::text::did_you_mean(crate::text::closest(name, others));
+        format!(" `{name}` is a new subject, with no versions yet.{hint}")
+    }
+
     pub fn version(&self, subject: &str, number: u32) -> Result<&Version, Error> {
         self.subject(subject)?
             .version(number)

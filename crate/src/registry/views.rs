@@ -58,8 +58,11 @@ pub struct ConsumerView {
     /// With neither a version nor a schema, it uses the latest version.
     pub version: Option<u32>,
     pub schema: Option<String>,
+    pub references: Vec<Reference>,
     /// How it fares with the latest version's data.
     pub verdict: Option<crate::compat::Verdict>,
+    /// Whether a loss rests only on a guess that a field was renamed.
+    pub guessed: bool,
 }
 
 #[derive(Serialize, Tsify)]
@@ -69,6 +72,7 @@ pub struct ProposalView {
     pub author: String,
     pub reason: String,
     pub schema: String,
+    pub references: Vec<Reference>,
     /// The log's last word on it.
     pub outcome: String,
 }
@@ -134,6 +138,12 @@ impl Workspace {
                 name: consumer.clone(),
                 version,
                 schema,
+                references: if let Consumer::Schema { references, .. } = reads {
+                    references.clone()
+                } else {
+                    Vec::new()
+                },
+                guessed: comparison.as_ref().is_some_and(|comparison| comparison.is_guess()),
                 verdict: comparison.map(|comparison| comparison.verdict()),
             }
         });
@@ -145,6 +155,7 @@ impl Workspace {
                     author: proposal.author.clone(),
                     reason: proposal.reason.clone(),
                     schema: proposal.schema.0.clone(),
+                    references: proposal.references.clone(),
                     outcome: self
                         .store
                         .log

@@ -1,6 +1,6 @@
 //! What the user gave us. Schemas and data stay text, because parsing them in JavaScript would round longs.
 
-use crate::compat::Side;
+use crate::compat::{NotRename, Side};
 use crate::dialect::{Dialect, InputDialect};
 use crate::message::{Framing, Notation};
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,10 @@ pub struct Case {
     pub output: Dialect,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub newer: Option<Side>,
+    /// Pairs of fields that are unrelated, however alike they look. Each is a finding's `rename`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[tsify(type = "[string, string][]")]
+    pub not_renames: Vec<NotRename>,
     /// How `bytes` is written. Detected unless given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notation: Option<Notation>,

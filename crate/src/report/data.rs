@@ -12,6 +12,7 @@ use crate::message::{self, Frame, Framing, Message, Paste, Reading, Readings, re
 use crate::plan::Plan;
 use crate::text::{LineIndex, Span, count, list, shorten};
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Data {
@@ -33,6 +34,8 @@ pub struct Data {
     pub record: Option<RecordSummary>,
     pub summary: Option<MessageSummary>,
     pub listed: Vec<Listed>,
+    /// Whether there is a message, and schemas to read it with, and still no result.
+    pub is_unread: bool,
 }
 
 struct Builder<'a> {
@@ -65,7 +68,12 @@ impl Data {
             let range = text_range(text, &LineIndex::new(text), pane, error.span.unwrap_or_default());
             builder.problems.push(Problem::error(&error, Some(range)));
         }
-        builder.data
+        let has_message =
+            builder.data.message_length.is_some() || pane == Pane::Bytes && !text.trim().is_empty();
+        Self {
+            is_unread: has_message && resolving.is_some() && builder.data.resolved.is_none(),
+            ..builder.data
+        }
     }
 
     pub fn message(&self) -> Option<&[u8]> {
@@ -153,8 +161,8 @@ impl Builder<'_> {
             Paste::Many(mut messages) => {
                 self.data.listed =
                     messages.iter().map(|(line, message)| self.outcome(own, *line, message)).collect();
-                let failed = self.data.listed.iter().filter(|listed| !listed.ok).count();
-                if failed > 0 && own.is_some() {
+                let failed = self.data.listed.iter().filter(|listed| listed.checked && !listed.ok).count();
+                if failed > 0 {
                     let error = Error::new(
                         crate::error::ErrorKind::Malformed,
                         format!("{failed} of the {} messages cannot be read.", messages.len()),
@@ -194,8 +202,11 @@ impl Builder<'_> {
     }
 
     fn outcome(&self, own: Option<&Plan>, line: usize, message: &Result<Message, Error>) -> Listed {
+        // A consumer does not start with a broken schema, whereas data may well have been written with one.
+        let resolving =
+            self.resolving.filter(|plan| Rc::ptr_eq(&plan.writer, &plan.reader) || !plan.reader.has_error());
         let outcome = message.as_ref().map_err(Clone::clone).and_then(|message| {
-            let Some((own, resolving)) = own.zip(self.resolving) else {
+            let Some((own, resolving)) = own.zip(resolving) else {
                 return Ok(count(message.bytes.len(), "byte"));
             };
             let readings = Readings::new(own, &message.bytes, self.case.framing)?;
@@ -210,7 +221,8 @@ impl Builder<'_> {
         });
         Listed {
             line,
-            ok: outcome.is_ok(),
+            ok: outcome.is_ok() && resolving.is_some(),
+            checked: resolving.is_some(),
             outcome: shorten(outcome.unwrap_or_else(|error| error.message).trim_end(), 160).into_owned(),
         }
     }

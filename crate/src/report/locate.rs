@@ -41,7 +41,7 @@ pub fn schema_range(schema: &Schema, pane: Pane, span: Span) -> Range {
 }
 
 pub fn schema_problems(schema: &Schema, pane: Pane) -> Vec<Problem> {
-    let problems = schema.problems.iter().map(|problem| {
+    let problems = schema.problems_with_fixes().map(|(problem, fix)| {
         let edit = |edit: &crate::text::Edit| {
             let Range { from, to, .. } = schema_range(schema, pane, edit.span);
             TextEdit { from, to, insert: schema.sources[edit.span.source as usize].outer_edit(edit).text }
@@ -52,9 +52,9 @@ pub fn schema_problems(schema: &Schema, pane: Pane) -> Vec<Problem> {
             } else {
                 ProblemSeverity::Error
             },
-            fix: problem
-                .fix
-                .as_ref()
+            tolerated: problem.gravity == Gravity::Tolerated,
+            refused_by_registry: problem.refused_by_registry,
+            fix: fix
                 .map(|fix| TextFix { title: fix.title.clone(), edits: fix.edits.iter().map(edit).collect() }),
             ..Problem::error(
                 &problem.error,
@@ -72,6 +72,7 @@ pub fn finding_view(plan: &Plan, finding: &Finding) -> FindingView {
         path: finding.path.clone(),
         message: finding.message.clone(),
         change: finding.change.clone(),
+        rename: finding.rename(plan),
         writer_range: schema_range(&plan.writer, Pane::Writer, finding.writer_span),
         reader_range: schema_range(&plan.reader, Pane::Reader, finding.reader_span),
     }

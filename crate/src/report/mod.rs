@@ -1,5 +1,6 @@
 //! A Case in, and everything that the Message view shows out. A user's mistake is part of the report.
 
+mod alerts;
 mod case;
 mod complete;
 mod data;
@@ -62,8 +63,8 @@ impl Evaluation {
             writer.is_usable().then(|| Plan::new(&writer, None).map_err(&mut refuse).ok()).flatten();
         let comparisons =
             reader.as_ref().filter(|reader| own_plan.is_some() && reader.is_usable()).and_then(|reader| {
-                Comparison::new(&writer, reader)
-                    .and_then(|forth| Ok((forth, Comparison::new(reader, &writer)?)))
+                Comparison::knowing(&writer, reader, &case.not_renames)
+                    .and_then(|forth| Ok((forth, Comparison::knowing(reader, &writer, &case.not_renames)?)))
                     .map_err(&mut refuse)
                     .ok()
             });
@@ -91,9 +92,11 @@ impl Evaluation {
 
     /// Lists at most `most` findings, records and messages.
     pub fn report(&self, most: usize) -> Report {
-        let verdicts = match (&self.comparisons, &self.reader, &self.own_plan) {
+        let is_valid = self.schemas().all(|(_, schema)| !schema.has_error());
+        let judged = self.comparisons.as_ref().filter(|_| is_valid);
+        let verdicts = match (judged, &self.reader, &self.own_plan) {
             (Some((forth, back)), ..) => Some((forth.verdict(), back.verdict())),
-            (_, None, Some(_)) => Some((Verdict::Reads, Verdict::Reads)),
+            (_, None, Some(_)) if is_valid => Some((Verdict::Reads, Verdict::Reads)),
             _ => None,
         };
         let findings = self.comparison().map_or(&[][..], |comparison| &comparison.findings);
@@ -113,8 +116,10 @@ impl Evaluation {
             writer_reads_reader: verdicts.map(|(_, back)| back != Verdict::Breaks),
             verdict: verdicts.map(|(forth, _)| forth),
             reverse_verdict: verdicts.map(|(_, back)| back),
-            advice: verdicts
-                .filter(|_| self.reader.is_some())
+            guessed: judged.is_some_and(|(forth, _)| forth.is_guess()),
+            reverse_guessed: judged.is_some_and(|(_, back)| back.is_guess()),
+            alerts: self.alerts(),
+            advice: judged
                 .map(|(forth, back)| compat::advise(forth, back, self.case.newer))
                 .unwrap_or_default(),
             findings: self
@@ -168,8 +173,17 @@ impl Evaluation {
     }
 
     pub fn registry(&self) -> Option<compat::RegistryAnswer> {
-        self.comparison()
-            .map(|comparison| compat::registry_answer(&comparison.plan.writer, &comparison.plan.reader))
+        self.comparison().map(|comparison| comparison.registry(self.case.newer))
+    }
+
+    /// The text for `bytes` that a file stands for, judged by this case's writer.
+    #[cfg(feature = "full")]
+    pub fn message_in_file(
+        &self,
+        file: &[u8],
+        notation: Option<crate::message::Notation>,
+    ) -> Result<crate::message::MessageFile, Error> {
+        crate::message::MessageFile::read(file, self.own_plan.as_ref(), notation, self.case.framing)
     }
 
     pub fn sample(&self) -> Result<String, Error> {

@@ -1,7 +1,7 @@
 //! The report as JavaScript receives it.
 
 use super::{Cell, Line, Range, Row};
-use crate::compat::{Advice, Change, Severity, Verdict};
+use crate::compat::{Advice, Change, NotRename, Severity, Verdict};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::message::{Framing, Notation};
@@ -23,6 +23,11 @@ pub struct Report {
     pub writer_reads_reader: Option<bool>,
     pub verdict: Option<Verdict>,
     pub reverse_verdict: Option<Verdict>,
+    /// Whether a verdict of `loses` rests only on a guess that a field was renamed.
+    pub guessed: bool,
+    pub reverse_guessed: bool,
+    /// What to say before the verdict, or in its place.
+    pub alerts: Vec<Alert>,
     pub advice: Vec<Advice>,
     pub findings: Vec<FindingView>,
     pub finding_count: usize,
@@ -41,6 +46,12 @@ pub struct Report {
     pub rows: Vec<Row>,
     pub lines: Vec<Line>,
     pub cells: Vec<Cell>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Alert {
+    pub severity: ProblemSeverity,
+    pub message: String,
 }
 
 #[derive(Serialize, Tsify)]
@@ -81,6 +92,8 @@ pub struct Choice {
 pub struct Listed {
     pub line: usize,
     pub ok: bool,
+    /// False if a mistake in a schema leaves open whether it can be read.
+    pub checked: bool,
     /// The start of the resolved record, or of the error.
     pub outcome: String,
 }
@@ -93,6 +106,7 @@ pub enum ProblemSeverity {
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Problem {
     pub severity: ProblemSeverity,
     pub kind: ErrorKind,
@@ -103,6 +117,10 @@ pub struct Problem {
     pub offset: Option<u32>,
     pub path: Option<String>,
     pub fix: Option<TextFix>,
+    /// An error that changes nothing and that Avro Java accepts, so that only strict parsing refuses it.
+    pub tolerated: bool,
+    /// Whether Confluent's registry refuses a new version for it. Some warnings count, and some errors do not.
+    pub refused_by_registry: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -127,6 +145,9 @@ pub struct FindingView {
     pub path: String,
     pub message: String,
     pub change: Option<Change>,
+    /// The two fields, if it guesses or asks whether one is the other renamed.
+    #[tsify(type = "[string, string] | undefined")]
+    pub rename: Option<NotRename>,
     pub writer_range: Range,
     pub reader_range: Range,
 }
@@ -143,6 +164,8 @@ impl Problem {
             offset,
             path: error.path.clone(),
             fix: None,
+            tolerated: false,
+            refused_by_registry: false,
         }
     }
 

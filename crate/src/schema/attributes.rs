@@ -110,7 +110,23 @@ impl Parser {
         if let Some(span) = own_namespace.filter(|_| !name.namespace().is_empty()) {
             name.namespace().split('.').for_each(|part| self.check_name(part, "part of a namespace", span));
         }
-        let aliases = self.aliases(object).iter().map(|alias| Name::new(alias, name.namespace())).collect();
+        let written = self.aliases(object);
+        let is_legal = |alias: &&String| {
+            alias
+                .strip_prefix('.')
+                .unwrap_or(alias)
+                .split('.')
+                .all(|part| matches!(legality(part), Legality::Legal))
+        };
+        if let Some((alias, list)) =
+            written.iter().find(|alias| !is_legal(alias)).zip(attribute(object, "aliases"))
+        {
+            let message = format!(
+                "The registry refuses the alias `{alias}`, since a type's alias must be a legal name: only ASCII letters, digits and `_`."
+            );
+            self.problems.warning(self.span(list), &message).refused_by_registry(true);
+        }
+        let aliases = written.iter().map(|alias| Name::new(alias, name.namespace())).collect();
         Named { name, name_span, aliases }
     }
 

@@ -8,6 +8,7 @@ use crate::json::{Number, parse_document};
 use crate::limits::{DEFAULTS_SIZE, VALUE_DEPTH};
 use crate::text::{Edit, Span, shorten};
 use jsonc_parser::ast::Value;
+use std::cell::Cell;
 
 pub struct Unchecked {
     pub record: NodeId,
@@ -24,18 +25,26 @@ pub fn check(schema: &mut Schema, mut waiting: Vec<Unchecked>, problems: &mut Pr
         let before = waiting.len();
         waiting.retain(|unchecked| {
             let field = &schema.fields(unchecked.record)[unchecked.field];
+            let mut is_refused = false;
             let bytes = match encode_default(schema, field.of.node, &unchecked.json) {
                 _ if total_size > DEFAULTS_SIZE.max => None,
                 Err(DefaultFault::NeedsAnother) => return true,
                 Err(DefaultFault::Invalid(_)) if incomplete && !is_readable(schema, field.of.node) => None,
                 Err(DefaultFault::Invalid(error)) => {
+                    is_refused = !passes_in_java(schema, field, &unchecked.json);
                     report_invalid(schema, field, &unchecked.json, &error.message, problems);
+                    problems.refused_by_registry(is_refused);
                     None
                 }
                 Ok(bytes) => {
                     total_size += bytes.len();
                     if let Err(error) = DEFAULTS_SIZE.check(total_size) {
                         problems.push(Gravity::Fatal, error.at(default_span(field)));
+                    }
+                    is_refused = ["NaN", "Infinity"].iter().any(|word| unchecked.json.contains(word))
+                        && !passes_in_java(schema, field, &unchecked.json);
+                    if is_refused {
+                        report_non_finite(field, problems);
                     }
                     check_portable(schema, field, &bytes, problems);
                     Some(bytes.into())
@@ -44,7 +53,7 @@ pub fn check(schema: &mut Schema, mut waiting: Vec<Unchecked>, problems: &mut Pr
             if let Kind::Record(record) = &mut schema.nodes[unchecked.record as usize].kind
                 && let Some(default) = &mut record.fields[unchecked.field].default
             {
-                (default.bytes, default.checked) = (bytes, true);
+                (default.bytes, default.checked, default.refused_by_java) = (bytes, true, is_refused);
             }
             false
         });
@@ -92,36 +101,45 @@ fn report_invalid(schema: &Schema, field: &Field, json: &str, why: &str, problem
         problems.error(span, &message).fixed_by("Allow null", edits);
         return;
     }
-    let passes_in_java =
-        || parse_document(json).is_ok_and(|value| has_the_shape(schema, field.of.node, &value, 0));
     let unquoted = json.trim_matches('"');
     let meant =
         (unquoted != json && encode_default(schema, field.of.node, unquoted).is_ok()).then_some(unquoted);
-    problems
-        .error(
-            span,
-            &format!("The default {} of `{name}` is not a valid `{label}`. {why}", shorten(json, 40)),
-        )
-        .refused_by_registry(!passes_in_java());
+    problems.error(
+        span,
+        &format!("The default {} of `{name}` is not a valid `{label}`. {why}", shorten(json, 40)),
+    );
     if let Some(meant) = meant {
         problems.fixed_by("Remove the quotes", vec![Edit::new(span, meant)]);
     }
 }
 
+fn report_non_finite(field: &Field, problems: &mut Problems) {
+    let message = format!(
+        "Avro Java and the registry refuse the default of `{}`. They take \"NaN\" or \"Infinity\" only for a field whose whole type is `float` or `double`.",
+        field.name
+    );
+    problems.warning(default_span(field), &message).refused_by_registry(true);
+}
+
 /// Avro Java's shallow check of a default, which is the registry's: any string passes for an enum or a fixed.
-fn has_the_shape(schema: &Schema, id: NodeId, value: &Value, unions: usize) -> bool {
-    let inner = |of: &Use, value| has_the_shape(schema, of.node, value, unions);
-    match (&schema.node(id).kind, value) {
-        // Unions of records within unions could take exponential time.
-        (Kind::Union(union), _) => {
-            unions < 4
-                && union
-                    .branches
-                    .iter()
-                    .take(20)
-                    .any(|branch| has_the_shape(schema, branch.node, value, unions + 1))
+fn passes_in_java(schema: &Schema, field: &Field, json: &str) -> bool {
+    match (&schema.node(field.of.node).kind, parse_document(json)) {
+        // It turns text into a number here, and nowhere inside a union, array, map or record.
+        (Kind::Float | Kind::Double, Ok(Value::StringLit(text))) => {
+            Number::parse(&text.value).is_some() || ["NaN", "Infinity", "-Infinity"].contains(&&*text.value)
         }
-        (Kind::Float | Kind::Double, Value::StringLit(text)) => Number::parse(&text.value).is_some(),
+        (_, value) => value.is_ok_and(|value| {
+            has_the_shape(schema, field.of.node, &value, &Cell::new(100 * json.len() + 10_000))
+        }),
+    }
+}
+
+/// `steps` runs down, since unions of records within unions could take exponential time.
+fn has_the_shape(schema: &Schema, id: NodeId, value: &Value, steps: &Cell<usize>) -> bool {
+    let inner = |of: &Use, value| has_the_shape(schema, of.node, value, steps);
+    match (&schema.node(id).kind, value) {
+        _ if steps.replace(steps.get().saturating_sub(1)) == 0 => false,
+        (Kind::Union(union), _) => union.branches.iter().any(|branch| inner(branch, value)),
         (Kind::Int, Value::NumberLit(number)) => number.value.parse::<i32>().is_ok(),
         (Kind::Long, Value::NumberLit(number)) => number.value.parse::<i64>().is_ok(),
         (Kind::Array(items), Value::Array(array)) => array.elements.iter().all(|item| inner(items, item)),
@@ -142,31 +160,19 @@ fn has_the_shape(schema: &Schema, id: NodeId, value: &Value, unions: usize) -> b
 fn check_portable(schema: &Schema, field: &Field, bytes: &[u8], problems: &mut Problems) {
     let Kind::Union(union) = &schema.node(field.of.node).kind else { return };
     let Ok(index @ 1..) = crate::wire::Input::new(bytes).long() else { return };
-    let (first, taken) = (union.branches[0], union.branches[index as usize]);
-    let mut order: Vec<String> = union
-        .branches
-        .iter()
-        .take(6)
-        .map(|branch| format!("\"{}\"", schema.node(branch.node).tag()))
-        .collect();
-    if let Some(last) = order.get_mut(index as usize) {
-        let taken = std::mem::take(last);
-        order.retain(|tag| !tag.is_empty());
-        order.insert(0, taken);
-    }
+    let taken = union.branches[index as usize];
+    let mut order: Vec<Use> = union.branches.clone();
+    order[..=index as usize].rotate_right(1);
+    let spelt: Vec<&str> = order.iter().map(|branch| schema.text(branch.span)).collect();
+    let advice = match spelt.len() <= 6 && spelt.iter().all(|text| text.starts_with('"')) {
+        true => format!("its branch first: [{}]", spelt.join(",")),
+        false => format!("`{}` first", schema.label(taken.node)),
+    };
     let message = format!(
-        "The default of `{}` is not of the union's first branch. Avro 1.12 accepts that, but older parsers refuse it. Put its branch first: [{}].",
-        field.name,
-        order.join(",")
+        "The default of `{}` is not of the union's first branch. Avro 1.12 accepts that, but older parsers refuse it. Put {advice}.",
+        field.name
     );
-    problems.warning(default_span(field), &message);
-    // Moving any other type could put a name before its definition.
-    if Kind::primitive(schema.node(taken.node).kind.name()).is_some() {
-        let previous = union.branches[index as usize - 1].span;
-        let moved = Edit::new(first.span.before(), format!("{}, ", schema.text(taken.span)));
-        problems.fixed_by(
-            "Put that branch first",
-            vec![moved, Edit::new(Span { start: previous.end, ..taken.span }, "")],
-        );
-    }
+    problems
+        .warning(default_span(field), &message)
+        .fixed_by("Put that branch first", schema.moving_first(&field.of, index as usize));
 }

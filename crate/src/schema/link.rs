@@ -3,7 +3,7 @@
 
 use super::parse::PLACEHOLDER;
 use super::problem::Problems;
-use super::{Kind, Name, NodeId, PRIMITIVES, Schema, Union, Use};
+use super::{Gravity, Kind, Name, NodeId, PRIMITIVES, Schema, Union, Use};
 use crate::text::{Edit, Span, closest, did_you_mean};
 use hashbrown::HashMap;
 
@@ -14,12 +14,14 @@ pub struct Mention {
     pub written: String,
     pub name: Name,
     pub span: Span,
+    /// The object around it, if it was written as `{"type": "Name"}`.
+    pub wrapper: Option<Span>,
 }
 
 type Definitions<'a> = HashMap<&'a str, NodeId>;
 
 pub fn link(schema: &mut Schema, mentions: &[Mention], problems: &mut Problems) {
-    let definitions = definitions(schema, problems);
+    let (definitions, repeats) = definitions(schema);
     let targets: Vec<NodeId> =
         mentions.iter().map(|mention| target(schema, &definitions, mention, problems)).collect();
     drop(definitions);
@@ -46,37 +48,55 @@ pub fn link(schema: &mut Schema, mentions: &[Mention], problems: &mut Problems) 
             _ => {}
         }
     }
+    for (first, again) in repeats {
+        report_repeat(schema, first, again, problems);
+    }
+    for (mention, _) in mentions.iter().zip(&targets).filter(|(_, target)| **target != PLACEHOLDER) {
+        let Some(wrapper) = mention.wrapper else { continue };
+        let name = schema.text(mention.span);
+        let message = format!(
+            "Avro Java 1.12.2 and later refuse a named type inside an object of its own. Write just {name}."
+        );
+        problems
+            .warning(mention.span, &message)
+            .fixed_by("Write just the name", vec![Edit::new(wrapper, name)]);
+    }
 }
 
-fn definitions<'a>(schema: &'a Schema, problems: &mut Problems) -> Definitions<'a> {
-    let mut definitions = Definitions::new();
-    for (id, node) in schema.nodes.iter().enumerate() {
+/// Also pairs each definition that repeats a name with the first.
+fn definitions(schema: &Schema) -> (Definitions<'_>, Vec<(NodeId, NodeId)>) {
+    let (mut definitions, mut repeats) = (Definitions::new(), Vec::new());
+    for (mut id, node) in (0..).zip(&schema.nodes) {
         let Some(named) = node.named().filter(|named| named.name_span != Span::default()) else { continue };
-        let name = named.name.full();
-        let known = definitions.entry(name).or_insert(id as NodeId);
-        let (mut first, mut node) = (schema.node(*known), node);
+        let first = definitions.entry(named.name.full()).or_insert(id);
         // A record is finished, and so met here, after the types inside it.
-        if node.span.contains(first.span) {
-            (first, node, *known) = (node, first, id as NodeId);
+        if node.span.contains(schema.node(*first).span) {
+            std::mem::swap(first, &mut id);
         }
-        let Some(named) = node.named().filter(|_| first.span != node.span) else { continue };
-        let elsewhere =
-            if first.span.source == node.span.source { "" } else { " (a reference defines it too)" };
-        let message = format!(
-            "`{name}` is defined twice{elsewhere}. Define it once, and elsewhere write just its name."
-        );
-        let words = |span| schema.text(span).split_ascii_whitespace().flat_map(str::bytes);
-        if words(first.span).eq(words(node.span)) {
-            let mention = Edit::new(node.span, crate::json::quote(name));
-            problems
-                .error(named.name_span, &message)
-                .refused_by_registry(false)
-                .fixed_by("Use the name here", vec![mention]);
-        } else {
-            problems.fatal(named.name_span, &message);
-        }
+        repeats.extend((*first != id).then_some((*first, id)));
     }
-    definitions
+    (definitions, repeats)
+}
+
+fn report_repeat(schema: &Schema, first: NodeId, again: NodeId, problems: &mut Problems) {
+    let node = schema.node(again);
+    let Some(named) = node.named() else { return };
+    let (name, is_elsewhere) = (named.name.full(), schema.node(first).span.source != node.span.source);
+    let elsewhere = if is_elsewhere { " (a reference defines it too)" } else { "" };
+    let message = |how| {
+        format!(
+            "`{name}` is defined twice{how}{elsewhere}. Define it once, and elsewhere write just its name."
+        )
+    };
+    if !schema.same_type(first, schema, again, &[]) {
+        problems.fatal(named.name_span, &message(", differently"));
+    } else if !is_elsewhere || node.span.source == 0 {
+        // Two references may each need a copy in order to stand alone.
+        let mention = Edit::new(node.span, crate::json::quote(name));
+        problems
+            .report(Gravity::Tolerated, named.name_span, &message(""))
+            .fixed_by("Use the name here", vec![mention]);
+    }
 }
 
 fn target(schema: &Schema, definitions: &Definitions, mention: &Mention, problems: &mut Problems) -> NodeId {

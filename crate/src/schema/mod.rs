@@ -3,6 +3,7 @@
 
 mod attributes;
 mod defaults;
+mod equality;
 mod fingerprint;
 mod link;
 mod logical_type;
@@ -11,6 +12,9 @@ mod node;
 mod parse;
 mod print;
 mod problem;
+#[cfg(feature = "full")]
+pub mod providers;
+mod quick_fixes;
 mod source;
 mod union;
 
@@ -45,7 +49,7 @@ impl Schema {
 
     /// Fails at the first mistake.
     pub fn parse(text: &str, references: &[String]) -> Result<Self, Error> {
-        Self::analyse(text, references).without(Gravity::Error)
+        Self::analyse(text, references).without(Gravity::Tolerated)
     }
 
     /// Fails only at a mistake that leaves the bytes undefined.
@@ -64,8 +68,37 @@ impl Schema {
         self.problems.iter().find(|problem| problem.gravity >= at_least)
     }
 
+    pub fn has_error(&self) -> bool {
+        self.first_problem(Gravity::Error).is_some()
+    }
+
     pub fn is_usable(&self) -> bool {
         self.first_problem(Gravity::Fatal).is_none()
+    }
+
+    /// The first mistake for which Confluent's registry refuses this as a new version.
+    pub fn registry_refusal(&self) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.refused_by_registry)
+    }
+
+    /// The full names of the types that it and its references define.
+    pub fn defined_names(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter_map(|node| Some(node.named()?.name.full()))
+    }
+
+    /// Each use of a type that the root leads to, in reading order. A record is entered only once.
+    pub fn uses(&self) -> impl Iterator<Item = NodeId> {
+        let (mut waiting, mut entered) = (vec![self.root.node], vec![false; self.nodes.len()]);
+        std::iter::from_fn(move || {
+            let id = waiting.pop()?;
+            match &self.node(id).kind {
+                _ if std::mem::replace(&mut entered[id as usize], true) => {}
+                Kind::Array(of) | Kind::Map(of) => waiting.push(of.node),
+                Kind::Union(union) => waiting.extend(union.branches.iter().rev().map(|of| of.node)),
+                _ => waiting.extend(self.fields(id).iter().rev().map(|field| field.of.node)),
+            }
+            Some(id)
+        })
     }
 
     #[inline(always)]

@@ -20,6 +20,8 @@ pub struct Node {
     pub kind: Kind,
     pub logical: Option<Logical>,
     pub connect: Option<Connect>,
+    /// Its `connect.name` in quotes, whether or not we know what that means.
+    pub connect_name: Option<Span>,
     pub span: Span,
 }
 
@@ -66,6 +68,8 @@ pub struct Field {
     pub key: Snippet,
     pub of: Use,
     pub default: Option<FieldDefault>,
+    /// Its `doc`, in quotes.
+    pub doc: Option<Span>,
     pub aliases: Vec<String>,
     pub span: Span,
     pub name_span: Span,
@@ -78,6 +82,8 @@ pub struct FieldDefault {
     pub bytes: Option<Box<[u8]>>,
     /// False only while parsing, until the defaults that this one relies on are known.
     pub checked: bool,
+    /// Avro Java's check of a default is not quite ours.
+    pub refused_by_java: bool,
 }
 
 #[derive(Debug)]

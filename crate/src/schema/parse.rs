@@ -62,14 +62,17 @@ impl Parser {
     }
 
     fn add(&mut self, kind: Kind, span: Span) -> NodeId {
-        self.nodes.push(Node { kind, logical: None, connect: None, span });
+        self.nodes.push(Node { kind, logical: None, connect: None, connect_name: None, span });
         self.nodes.len() as NodeId - 1
     }
 
     fn document(&mut self, source: &mut Source) -> Use {
         loop {
             match source::read(source.json()) {
-                Ok(Content::Schema(value)) => return self.use_of(&value, ""),
+                Ok(Content::Schema(value)) => {
+                    self.check_ending(source.json(), self.span(&value));
+                    return self.use_of(&value, "");
+                }
                 Ok(Content::Wrapped(wrapping)) => source.unwrap(wrapping),
                 Err(error) => {
                     let span = Span { source: self.source, ..error.span.unwrap_or_default() };
@@ -80,10 +83,26 @@ impl Parser {
         }
     }
 
+    /// The JSON has parsed, so whatever follows `schema` is a comment.
+    fn check_ending(&mut self, json: &str, schema: Span) {
+        let ending = Span { start: schema.end, end: json.trim_end().len() as u32, ..schema };
+        let comment = json.get(ending.range()).unwrap_or_default().trim_start();
+        if !comment.is_empty() {
+            let message =
+                "Avro Java and the registry refuse a comment after the end of the schema. Put it before.";
+            let edits = vec![Edit::new(schema.before(), format!("{comment}\n")), Edit::new(ending, "")];
+            // The registry hands out a reference as it printed it, with no comments.
+            self.problems
+                .warning(Span { start: ending.end - comment.len() as u32, ..ending }, message)
+                .refused_by_registry(schema.source == 0)
+                .fixed_by("Move it before the schema", edits);
+        }
+    }
+
     fn use_of(&mut self, value: &Value, namespace: &str) -> Use {
         let span = self.span(value);
         let node = match value {
-            Value::StringLit(name) => self.by_name(&name.value, namespace, span),
+            Value::StringLit(name) => self.by_name(&name.value, namespace, span, None),
             Value::Object(object) => self.declaration(object, namespace),
             Value::Array(array) => {
                 let branches = array.elements.iter().map(|branch| self.use_of(branch, namespace)).collect();
@@ -104,7 +123,7 @@ impl Parser {
         Use { node, span }
     }
 
-    fn by_name(&mut self, name: &str, namespace: &str, span: Span) -> NodeId {
+    fn by_name(&mut self, name: &str, namespace: &str, span: Span, wrapper: Option<Span>) -> NodeId {
         match Kind::primitive(name) {
             Some(kind) => self.add(kind, span),
             None => {
@@ -112,6 +131,7 @@ impl Parser {
                     written: name.to_owned(),
                     name: Name::new(name, namespace),
                     span,
+                    wrapper,
                 });
                 MENTION | (self.mentions.len() as NodeId - 1)
             }
@@ -157,13 +177,14 @@ impl Parser {
             "map" => (Kind::Map(inner(self, "values")), &["type", "values"]),
             name => match Kind::primitive(name) {
                 Some(kind) => (kind, &["type", "logicalType", "precision", "scale"]),
-                None => return self.by_name(name, namespace, self.span(type_name)),
+                None => return self.by_name(name, namespace, self.span(type_name), Some(span)),
             },
         };
         self.check_keys(object, keys);
         let id = self.add(kind, span);
         self.nodes[id as usize].logical = self.logical_type(object, id);
         self.nodes[id as usize].connect = connect_type(object);
+        self.nodes[id as usize].connect_name = object.get_string("connect.name").map(|name| self.span(name));
         id
     }
 
@@ -213,6 +234,7 @@ impl Parser {
             key,
             of,
             default: None,
+            doc: None,
             aliases,
             span,
             name_span,
@@ -222,9 +244,15 @@ impl Parser {
         }
         self.check_keys(object, &["name", "type", "default", "doc", "order", "aliases"]);
         self.check_order(object);
+        field.doc = object.get_string("doc").map(|doc| self.span(doc));
         self.check_logical_type_on_field(object, &field);
         let json = attribute(object, "default").map(|default| {
-            field.default = Some(FieldDefault { span: self.span(default), bytes: None, checked: false });
+            field.default = Some(FieldDefault {
+                span: self.span(default),
+                bytes: None,
+                checked: false,
+                refused_by_java: false,
+            });
             let mut json = String::new();
             compact(default, &mut json);
             json

@@ -8,6 +8,8 @@ use crate::text::{Edit, Span};
 pub enum Gravity {
     /// Legal, but surely not what was meant, or refused by some libraries.
     Warning,
+    /// Illegal, but it changes nothing and Avro Java accepts it, so only strict parsing refuses it.
+    Tolerated,
     /// Illegal, yet the bytes are still well defined, so lenient parsing carries on.
     Error,
     Fatal,
@@ -59,7 +61,7 @@ impl Problems {
         self
     }
 
-    fn report(&mut self, gravity: Gravity, span: Span, message: &str) -> &mut Self {
+    pub fn report(&mut self, gravity: Gravity, span: Span, message: &str) -> &mut Self {
         self.push(gravity, Error::new(ErrorKind::Schema, message).at(span))
     }
 

@@ -31,10 +31,12 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 pub fn from_js<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| {
-        let why = js_sys::Error::from(JsValue::from(error)).message();
-        Error::new(ErrorKind::Usage, format!("This is not a valid {what}: {}.", String::from(why))).into()
-    })
+    serde_wasm_bindgen::from_value(value)
+        .map_err(|error| not_valid(what, &String::from(js_sys::Error::from(JsValue::from(error)).message())))
+}
+
+pub fn not_valid(what: &str, why: &str) -> JsValue {
+    Error::new(ErrorKind::Usage, format!("This is not a valid {what}: {why}.")).into()
 }
 
 pub fn thrown(error: Error, position: Option<Position>) -> JsValue {

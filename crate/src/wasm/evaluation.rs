@@ -104,6 +104,15 @@ impl EvaluationHandle {
         to_js(&self.0.round_trip())
     }
 
+    #[wasm_bindgen(js_name = messageInFile, unchecked_return_type = "MessageFile")]
+    pub fn message_in_file(
+        &self,
+        file: &[u8],
+        #[wasm_bindgen(unchecked_param_type = "Notation | undefined")] notation: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.message_in_file(file, from_js(notation, "notation")?)?))
+    }
+
     pub fn sample(&self) -> Result<String, JsValue> {
         Ok(self.0.sample()?)
     }

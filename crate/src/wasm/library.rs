@@ -10,6 +10,7 @@ use crate::json::as_text;
 use crate::message::{self, Framing, Readings};
 use crate::plan::Plan;
 use crate::report::{Pane, finding_view, schema_problems, schema_range, text_range};
+use crate::schema::providers::Providers;
 use crate::schema::{Gravity, Schema};
 use crate::text::LineIndex;
 use serde::Serialize;
@@ -57,7 +58,7 @@ impl SchemaHandle {
             let text = as_text(&input[..length.min(input.len())]).map_err(|error| in_text(error, input))?;
             Ok::<_, JsValue>(Schema::analyse(text, &references))
         })?;
-        match schema.first_problem(if lenient { Gravity::Fatal } else { Gravity::Error }) {
+        match schema.first_problem(if lenient { Gravity::Fatal } else { Gravity::Tolerated }) {
             Some(problem) => Err(thrown(
                 problem.error.clone(),
                 problem.error.span.map(|span| schema_range(&schema, Pane::Writer, span).into()),
@@ -148,13 +149,22 @@ impl ResolverHandle {
 }
 
 #[wasm_bindgen(js_name = Comparison)]
-pub struct ComparisonHandle(Comparison);
+pub struct ComparisonHandle(Comparison, Option<compat::Side>);
 
 #[wasm_bindgen(js_class = Comparison)]
 impl ComparisonHandle {
     #[wasm_bindgen(constructor)]
-    pub fn new(writer: &SchemaHandle, reader: &SchemaHandle) -> Result<Self, JsValue> {
-        Ok(Self(Comparison::new(&writer.0, &reader.0)?))
+    pub fn new(
+        writer: &SchemaHandle,
+        reader: &SchemaHandle,
+        #[wasm_bindgen(unchecked_param_type = "Side | undefined")] newer: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "[string, string][]")] not_renames: JsValue,
+    ) -> Result<Self, JsValue> {
+        let not_renames: Vec<compat::NotRename> = from_js(not_renames, "value of `notRenames`")?;
+        Ok(Self(
+            Comparison::knowing(&writer.0, &reader.0, &not_renames)?,
+            from_js(newer, "value of `newer`")?,
+        ))
     }
 
     pub fn compatible(&self) -> bool {
@@ -171,21 +181,28 @@ impl ComparisonHandle {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Fix[]")]
-    pub fn fixes(
-        &self,
-        finding: usize,
-        #[wasm_bindgen(unchecked_param_type = "Side | undefined")] newer: JsValue,
-    ) -> Result<JsValue, JsValue> {
-        let newer = from_js(newer, "value of `newer`")?;
-        Ok(to_js(
-            &self.0.findings.get(finding).map(|finding| self.0.fixes(finding, newer)).unwrap_or_default(),
-        ))
+    pub fn fixes(&self, finding: usize) -> JsValue {
+        to_js(&self.0.findings.get(finding).map(|finding| self.0.fixes(finding, self.1)).unwrap_or_default())
     }
 
     #[wasm_bindgen(unchecked_return_type = "RegistryAnswer")]
     pub fn registry(&self) -> JsValue {
-        to_js(&compat::registry_answer(&self.0.plan.writer, &self.0.plan.reader))
+        to_js(&self.0.registry(self.1))
     }
+}
+
+/// Positions among the files, which come as three lists in step.
+#[wasm_bindgen(js_name = neededFiles)]
+pub fn needed_files(
+    text: &str,
+    references: Vec<String>,
+    names: Vec<String>,
+    texts: Vec<String>,
+    distances: &[u32],
+) -> Result<Vec<usize>, JsValue> {
+    let places: Vec<(&str, u32)> = names.iter().map(String::as_str).zip(distances.iter().copied()).collect();
+    let providers = Providers::new(texts.iter().map(String::as_str).take(places.len()));
+    Ok(providers.needed_by(&Schema::analyse(text, &references), &places)?)
 }
 
 #[derive(Serialize, Tsify)]

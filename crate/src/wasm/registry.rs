@@ -1,11 +1,17 @@
 //! The registry model, for the library, the command and the Registry view.
 
-use super::convert::{from_js, to_js};
+use super::convert::{from_js, not_valid, to_js};
 use super::memory::keep_headroom;
 use crate::registry::{Action, Level, Workspace};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 type Answer = Result<JsValue, JsValue>;
+
+/// By way of a JSON value, since only that way is a member that we do not know noticed.
+fn strictly<T: DeserializeOwned>(value: JsValue, what: &str) -> Result<T, JsValue> {
+    serde_json::from_value(from_js(value, what)?).map_err(|error| not_valid(what, &error.to_string()))
+}
 
 #[wasm_bindgen(js_name = Workspace)]
 pub struct WorkspaceHandle(Workspace);
@@ -18,8 +24,11 @@ impl WorkspaceHandle {
         Ok(Self(text.as_deref().map(Workspace::parse).transpose()?.unwrap_or_default()))
     }
 
-    pub fn text(&self) -> String {
-        self.0.text()
+    /// Refuses to give a text that could not be opened again.
+    pub fn text(&self) -> Result<String, JsValue> {
+        let text = self.0.text();
+        crate::limits::WORKSPACE_SIZE.check(text.len())?;
+        Ok(text)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Outcome")]
@@ -28,7 +37,7 @@ impl WorkspaceHandle {
         #[wasm_bindgen(unchecked_param_type = "Action")] action: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Stamp")] stamp: JsValue,
     ) -> Answer {
-        let action = from_js(action, "action")?;
+        let action = strictly(action, "action")?;
         keep_headroom(if let Action::Import { files, .. } = &action {
             files.iter().map(|file| file.text.len()).sum()
         } else {
@@ -53,7 +62,16 @@ impl WorkspaceHandle {
         subject: &str,
         #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
     ) -> Answer {
-        Ok(to_js(&self.0.review(subject, &from_js(draft, "draft")?)?))
+        Ok(to_js(&self.0.review(subject, &strictly(draft, "draft")?)?))
+    }
+
+    #[wasm_bindgen(js_name = referenceChoices, unchecked_return_type = "ReferenceChoice[]")]
+    pub fn reference_choices(
+        &self,
+        subject: &str,
+        #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
+    ) -> Answer {
+        Ok(to_js(&self.0.reference_choices(subject, &strictly(draft, "draft")?)?))
     }
 
     #[wasm_bindgen(js_name = reviewProposal, unchecked_return_type = "Review")]
@@ -63,7 +81,7 @@ impl WorkspaceHandle {
 
     #[wasm_bindgen(unchecked_return_type = "Production")]
     pub fn produce(&self, #[wasm_bindgen(unchecked_param_type = "Producer")] producer: JsValue) -> Answer {
-        Ok(to_js(&self.0.produce(&from_js(producer, "producer")?)?))
+        Ok(to_js(&self.0.produce(&strictly(producer, "producer")?)?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "MatrixCell[][]")]
@@ -100,4 +118,9 @@ impl WorkspaceHandle {
 #[wasm_bindgen(unchecked_return_type = "Pairing[]")]
 pub fn pairings(#[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue, versions: usize) -> Answer {
     Ok(to_js(&from_js::<Level>(level, "level")?.pairings(versions)))
+}
+
+#[wasm_bindgen(js_name = versionOrder)]
+pub fn version_order(names: Vec<String>) -> Vec<usize> {
+    crate::registry::version_order(&names.iter().map(String::as_str).collect::<Vec<_>>())
 }

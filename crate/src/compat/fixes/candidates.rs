@@ -13,12 +13,12 @@ use crate::text::{Edit, Span, list, shorten};
 
 const CLASHES: [Clash; 2] = [Clash::UseExisting, Clash::Move];
 
-struct Proposer<'a> {
+pub(super) struct Proposer<'a> {
     comparison: &'a Comparison,
     finding: &'a Finding,
-    step: &'a Step,
-    writer: &'a Schema,
-    reader: &'a Schema,
+    pub step: &'a Step,
+    pub writer: &'a Schema,
+    pub reader: &'a Schema,
     written: &'a Node,
     read: &'a Node,
     list: Vec<Candidate>,
@@ -34,10 +34,15 @@ pub fn propose(comparison: &Comparison, finding: &Finding) -> Vec<Candidate> {
     let new = finding.reader_field.map(|index| &reader.fields(step.reader.node)[index]);
     match (finding.rule, old, new) {
         (Rule::MissingDefault, _, Some(new)) => {
-            old.into_iter().for_each(|old| proposer.rename(old, new));
+            old.filter(|_| finding.is_likely_rename).into_iter().for_each(|old| proposer.rename(old, new));
             proposer.defaults(new);
+            proposer.write_too(new);
+            old.filter(|_| !finding.is_likely_rename).into_iter().for_each(|old| proposer.rename(old, new));
         }
-        (Rule::ProbableRename, Some(old), Some(new)) => proposer.rename(old, new),
+        (Rule::ProbableRename | Rule::PossibleRename, Some(old), Some(new)) => proposer.rename(old, new),
+        (Rule::JavaAlias | Rule::JavaBranch | Rule::JavaDefault, ..) => {
+            finding.java.into_iter().for_each(|cause| proposer.for_java(cause))
+        }
         (Rule::AliasCollision, Some(old), Some(new)) => proposer.remove_alias(old, new),
         (Rule::MissingBranch, ..) => proposer.branches(),
         (Rule::MissingSymbol | Rule::SymbolCollapse, ..) => proposer.symbols(),
@@ -57,19 +62,29 @@ pub fn propose(comparison: &Comparison, finding: &Finding) -> Vec<Candidate> {
 }
 
 impl Proposer<'_> {
-    fn in_reader(&mut self, title: String, edits: Vec<Edit>) {
+    pub fn in_reader(&mut self, title: String, edits: Vec<Edit>) {
         self.list.push(Candidate { title, side: Side::Reader, edits });
     }
 
-    fn in_writer(&mut self, title: String, edits: Vec<Edit>) {
+    pub fn in_writer(&mut self, title: String, edits: Vec<Edit>) {
         self.list.push(Candidate { title, side: Side::Writer, edits });
     }
 
     fn rename(&mut self, old: &Field, new: &Field) {
-        let alias = Editor(self.reader).add_alias(new.span, &old.name);
-        self.in_reader(format!("Give `{}` the alias `{}` in the reader", new.name, old.name), vec![alias]);
+        let mut edits = vec![Editor(self.reader).add_alias(new.span, &old.name)];
+        let proviso = if self.finding.is_likely_rename { "" } else { ", if it is a rename" };
+        let mut title = format!("Give `{}` the alias `{}` in the reader", new.name, old.name);
+        // Avro Java finds a field's aliases by the record's full name.
+        if let Some((from, to)) = self.written.named().zip(self.read.named())
+            && from.name != to.name
+            && !to.aliases.contains(&from.name)
+        {
+            edits.push(Editor(self.reader).add_type_alias(self.read, &from.name));
+            title += &format!(", and its record the alias `{}`", from.name.full());
+        }
+        self.in_reader(title + proviso, edits);
         self.in_writer(
-            format!("Name the writer's field `{}`", new.name),
+            format!("Name the writer's field `{}`{proviso}", new.name),
             vec![Edit::new(old.name_span, quote(&new.name))],
         );
     }
@@ -77,10 +92,10 @@ impl Proposer<'_> {
     fn remove_alias(&mut self, old: &Field, new: &Field) {
         let editor = Editor(self.reader);
         let Some(aliases) = editor.value_of(new.span, "aliases") else { return };
-        let one = editor.remove(aliases, &|index, _| new.aliases.get(index) == Some(&old.name));
+        let Some(index) = new.aliases.iter().position(|alias| *alias == old.name) else { return };
         let all = editor.remove(new.span, &|_, member| member.contains(aliases));
         let title = format!("Remove the alias `{}` from the reader's `{}`", old.name, new.name);
-        self.in_reader(title.clone(), if new.aliases.len() > 1 { one } else { all.clone() });
+        self.in_reader(title.clone(), editor.remove_alias(new.span, index));
         self.in_reader(format!("Remove the aliases of the reader's `{}`", new.name), all);
         // Without the alias the field may have no source left.
         let default = sample_json(&self.comparison.plan.reader, new.of, Taste::Zero, Dialect::FieldDefault);
@@ -89,7 +104,7 @@ impl Proposer<'_> {
         }
     }
 
-    fn defaults(&mut self, field: &Field) {
+    pub fn defaults(&mut self, field: &Field) {
         let (editor, name, of) = (Editor(self.reader), &field.name, field.of.span);
         let (branches, first_place) = (self.reader.branches(&field.of), self.list.len());
         let null = branches.iter().position(|branch| self.reader.node(branch.node).is_null());
@@ -131,7 +146,11 @@ impl Proposer<'_> {
         edits.push(null_default);
         let place = if null.is_some() { first_place } else { self.list.len() };
         self.list.insert(place, Candidate { title, side: Side::Reader, edits });
-        let editor = Editor(self.writer);
+    }
+
+    /// Adds one of the reader's fields to the writer.
+    fn write_too(&mut self, field: &Field) {
+        let (editor, name) = (Editor(self.writer), &field.name);
         let Some(fields) = editor.value_of(self.written.span, "fields") else { return };
         for clash in CLASHES {
             let (space, at) = (
@@ -287,7 +306,7 @@ impl Proposer<'_> {
 
     fn name(&mut self) {
         let (Some(from), Some(to)) = (self.written.named(), self.read.named()) else { return };
-        let alias = Editor(self.reader).add_alias(self.read.span, &from.name.seen_from(to.name.namespace()));
+        let alias = Editor(self.reader).add_type_alias(self.read, &from.name);
         self.in_reader(
             format!("Give `{}` the alias `{}` in the reader", to.name.short(), from.name.full()),
             vec![alias],

@@ -1,7 +1,7 @@
 //! Small edits to a schema's JSON, laid out like the text around them.
 
 use crate::json::{self, parse_document, quote, span_of};
-use crate::schema::{Name, NodeId, Schema, Style, Use, member};
+use crate::schema::{Name, Node, NodeId, Schema, Style, Use, member};
 use crate::text::{Edit, Span, separator_before};
 use hashbrown::HashSet;
 use jsonc_parser::ast::Value;
@@ -81,6 +81,19 @@ impl Editor<'_> {
         match self.value_of(object, "aliases").filter(|list| self.0.text(*list).starts_with('[')) {
             Some(list) => self.append(list, &quote(alias)),
             None => self.set(object, "aliases", &format!("[{}]", quote(alias))),
+        }
+    }
+
+    pub fn add_type_alias(&self, to: &Node, alias: &Name) -> Edit {
+        self.add_alias(to.span, &alias.seen_from(to.named().map_or("", |named| named.name.namespace())))
+    }
+
+    /// Removes the alias at `index` from an object, and the whole list if that is its only one.
+    pub fn remove_alias(&self, object: Span, index: usize) -> Vec<Edit> {
+        match self.value_of(object, "aliases") {
+            Some(list) if self.parts(list).len() > 1 => self.remove(list, &|other, _| other == index),
+            Some(list) => self.remove(object, &|_, member| member.contains(list)),
+            None => Vec::new(),
         }
     }
 

@@ -4,10 +4,11 @@
 mod candidates;
 mod defaults;
 mod editor;
+mod for_java;
 
 use super::{Comparison, Finding, Rule, Severity, Side};
 use crate::schema::{Gravity, Schema};
-use crate::text::{Edit, apply_edits};
+use crate::text::Edit;
 use hashbrown::HashMap;
 use serde::Serialize;
 use std::rc::Rc;
@@ -62,21 +63,20 @@ fn hunk(text: &str, edit: &Edit) -> Option<Hunk> {
 }
 
 fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Schema>> {
-    let mut texts = Vec::new();
     for (index, source) in (0..).zip(&schema.sources) {
-        let own: Vec<Edit> = edits
-            .iter()
-            .filter(|edit| edit.span.source == index)
-            .map(|edit| source.outer_edit(edit))
-            .collect();
-        diff.extend(own.iter().filter_map(|edit| hunk(&source.text, edit)));
-        texts.push(apply_edits(&source.text, own)?);
+        let own = edits.iter().filter(|edit| edit.span.source == index);
+        diff.extend(own.filter_map(|edit| hunk(&source.text, &source.outer_edit(edit))));
     }
+    let texts = schema.edited_texts(edits)?;
     Schema::parse_lenient(&texts[0], &texts[1..]).ok().map(Rc::new)
 }
 
 fn mistakes(schema: &Schema) -> usize {
-    schema.problems.iter().filter(|problem| problem.gravity >= Gravity::Error).count()
+    schema
+        .problems
+        .iter()
+        .filter(|problem| problem.gravity > Gravity::Warning || problem.refused_by_registry)
+        .count()
 }
 
 impl Comparison {
@@ -124,8 +124,8 @@ impl Comparison {
         if mistakes(&new) > mistakes(old) {
             return None;
         }
-        let after =
-            if side == Side::Writer { Self::new(&new, reader) } else { Self::new(writer, &new) }.ok()?;
+        let (new_writer, new_reader) = if side == Side::Writer { (&new, reader) } else { (writer, &new) };
+        let after = Self::knowing(new_writer, new_reader, &self.not_renames).ok()?;
         if !self.improves_to(&after, finding) {
             return None;
         }

@@ -13,7 +13,7 @@ use tsify::Tsify;
 pub struct RegistryAnswer {
     pub accepts: bool,
     pub errors: Vec<RegistryError>,
-    /// Set when Java's checker throws instead of answering, which the registry treats as a refusal.
+    /// Set when Java's parser or checker throws instead of answering, which the registry treats as a refusal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exception: Option<String>,
 }

@@ -1,0 +1,83 @@
+//! The edits that make Avro Java's readers agree with the specification.
+
+use super::candidates::Proposer;
+use super::editor::{Clash, Editor};
+use crate::compat::java_reader::Cause;
+use crate::schema::{Name, NodeId};
+use crate::text::Edit;
+use crate::wire::Input;
+
+impl Proposer<'_> {
+    pub fn for_java(&mut self, cause: Cause) {
+        match cause {
+            Cause::Name { written, read } => self.pair_by_alias(written, read),
+            Cause::Merge(written) => self.keep_apart(written),
+            Cause::ReaderDefault { record, field } => {
+                let field = &self.reader.fields(record)[field];
+                let index =
+                    Input::new(field.default_bytes().unwrap_or_default()).long().unwrap_or(0) as usize;
+                if let Some(branch) = self.reader.branches(&field.of).get(index).filter(|_| index > 0) {
+                    let title = format!(
+                        "Put `{}` first in the reader's `{}`",
+                        self.reader.label(branch.node),
+                        field.name
+                    );
+                    self.in_reader(title, self.reader.moving_first(&field.of, index));
+                }
+                self.defaults(field);
+            }
+            Cause::WriterDefault { record, field } => {
+                let field = &self.writer.fields(record)[field];
+                let Some(default) = &field.default else { return };
+                let edits =
+                    Editor(self.writer).remove(field.span, &|_, member| member.contains(default.span));
+                self.in_writer(format!("Remove the default of the writer's `{}`", field.name), edits);
+            }
+        }
+    }
+
+    /// Takes `alias` from each of the reader's types that has it, but for `kept`.
+    fn without_alias(&self, alias: &Name, kept: Option<NodeId>) -> Vec<Edit> {
+        let others = (0..).zip(self.reader.nodes()).filter(|(id, _)| Some(*id) != kept);
+        let holders = others.filter_map(|(_, node)| {
+            Some((node.span, node.named()?.aliases.iter().position(|own| own == alias)?))
+        });
+        holders.flat_map(|(span, index)| Editor(self.reader).remove_alias(span, index)).collect()
+    }
+
+    fn pair_by_alias(&mut self, written: NodeId, read: NodeId) {
+        let node = self.reader.node(read);
+        let Some((from, to)) = self.writer.node(written).named().zip(node.named()) else { return };
+        let mut edits = self.without_alias(&from.name, Some(read));
+        let (alias, owner) = (from.name.full(), to.name.full());
+        let title = match (from.name == to.name || to.aliases.contains(&from.name), edits.is_empty()) {
+            (true, _) => format!("Remove the alias `{alias}` from the reader's other types"),
+            (false, is_unused) => {
+                edits.push(Editor(self.reader).add_type_alias(node, &from.name));
+                format!(
+                    "Give `{owner}` the alias `{alias}` in the reader{}",
+                    if is_unused { "" } else { ", and no other type" }
+                )
+            }
+        };
+        self.in_reader(title, edits);
+    }
+
+    fn keep_apart(&mut self, written: NodeId) {
+        let Some(named) = self.writer.node(written).named() else { return };
+        let (editor, union) = (Editor(self.reader), self.step.reader);
+        let branch = editor.transplant(self.writer, written, union.span.after(), Clash::UseExisting);
+        let mut edits = self.without_alias(&named.name, None);
+        match self.reader.node(union.node).is_union() {
+            true => edits.push(editor.append(union.span, &branch)),
+            false => edits.extend([
+                Edit::new(union.span.before(), "["),
+                Edit::new(union.span.after(), format!(", {branch}]")),
+            ]),
+        }
+        self.in_reader(
+            format!("Keep `{}` as a branch of the reader, instead of an alias", named.name.full()),
+            edits,
+        );
+    }
+}

@@ -1,0 +1,94 @@
+//! Tells a file that is a message from one that spells a message in text. Almost any text also reads as a run
+//! of Avro numbers, so what looks like text is taken for raw bytes only if it is exactly one record.
+
+use super::{Framing, Notation, Paste, Readings};
+use crate::error::{Error, ErrorKind};
+use crate::limits::MESSAGE_SIZE;
+use crate::plan::Plan;
+use base64::Engine;
+use serde::Serialize;
+use tsify::Tsify;
+
+/// `bytes` and `notation` are as in a case.
+#[derive(Serialize, Tsify)]
+pub struct MessageFile {
+    pub bytes: String,
+    pub notation: Option<Notation>,
+    pub warning: Option<String>,
+}
+
+/// Terminals leave escape codes in captured text.
+fn is_printed(byte: u8) -> bool {
+    !byte.is_ascii_control() || b"\t\r\n\x1b".contains(&byte)
+}
+
+fn looks_like_utf16(file: &[u8]) -> bool {
+    let (pairs, _) = file.as_chunks::<2>();
+    [u16::from_le_bytes, u16::from_be_bytes].iter().any(|unit| {
+        let mut units = pairs.iter().map(|pair| unit(*pair));
+        let ascii = units.clone().filter(|&unit| unit < 0x80).count();
+        pairs.len() >= 2
+            && ascii * 3 >= pairs.len() * 2
+            && units.all(|unit| unit > 0xff || is_printed(unit as u8))
+    })
+}
+
+/// In any encoding, and whatever mark some tool has ended it with.
+fn looks_like_text(file: &[u8]) -> bool {
+    let body = &file[..file.iter().rposition(|byte| ![0, 0x1a].contains(byte)).map_or(0, |last| last + 1)];
+    !body.is_empty() && body.iter().all(|&byte| is_printed(byte)) || looks_like_utf16(file)
+}
+
+impl MessageFile {
+    fn raw(file: &[u8], warning: Option<&str>) -> Result<Self, Error> {
+        MESSAGE_SIZE.check(file.len())?;
+        let base64 = base64::engine::general_purpose::STANDARD.encode(file);
+        // Quotes make even an empty message something to decode.
+        let bytes = if file.is_empty() { "\"\"".to_owned() } else { base64 };
+        Ok(Self { bytes, notation: Some(Notation::Base64), warning: warning.map(str::to_owned) })
+    }
+
+    /// `plan` is the writer's own, if there is one to judge by. A `notation` says that the file is text.
+    pub fn read(
+        file: &[u8],
+        plan: Option<&Plan>,
+        notation: Option<Notation>,
+        framing: Option<Framing>,
+    ) -> Result<Self, Error> {
+        let text = std::str::from_utf8(file).ok().filter(|_| !looks_like_utf16(file));
+        if notation.is_none() && !looks_like_text(file) {
+            return Self::raw(file, None);
+        }
+        let readings =
+            plan.filter(|_| notation.is_none()).and_then(|plan| Readings::new(plan, file, framing).ok());
+        if readings.is_some_and(|readings| readings.best.is_one_record()) {
+            let ascii: String = file
+                .iter()
+                .filter(|&&byte| byte.is_ascii() && is_printed(byte))
+                .map(|&byte| char::from(byte))
+                .collect();
+            let spells_a_record = match Paste::read(&ascii, plan, None, framing) {
+                Ok(Paste::One(message)) => message.is_one_record && !message.bytes.is_empty(),
+                Ok(Paste::Many(messages)) => messages
+                    .iter()
+                    .any(|(_, message)| message.as_ref().is_ok_and(|message| message.is_one_record)),
+                Err(_) => false,
+            };
+            if spells_a_record {
+                return Err(Error::new(
+                    ErrorKind::Ambiguous,
+                    "This reads both as raw bytes and as text that spells bytes.",
+                ));
+            }
+            let warning = "This is printable text, but is a record only as raw bytes, and was read so.";
+            return Self::raw(file, text.map(|_| warning));
+        }
+        match text {
+            Some(text) => Ok(Self { bytes: text.to_owned(), notation, warning: None }),
+            None => Err(Error::new(
+                ErrorKind::Syntax,
+                "This looks like text, but it is not UTF-8. Save it as UTF-8.",
+            )),
+        }
+    }
+}

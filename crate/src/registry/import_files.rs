@@ -1,0 +1,198 @@
+//! Imports `.avsc` files. Each goes under its type's full name, so files that define the same type are its
+//! versions, and each takes the types that it needs from the nearest file that has them.
+
+use super::import::ImportFile;
+use super::settings::checked_name;
+use super::store::{Reference, Text, Version};
+use super::version_order::{numbers, version_order};
+use super::{Draft, Workspace, refusal};
+use crate::error::Error;
+use crate::schema::providers::{Providers, defined_differently};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+struct Batch<'a> {
+    files: &'a [&'a ImportFile],
+    providers: Providers,
+    subjects: Vec<String>,
+    /// Each subject's files, oldest first.
+    histories: BTreeMap<String, Vec<usize>>,
+}
+
+/// The name of a type that a file needs, and the file that it takes it from.
+type Need = (String, usize);
+
+impl ImportFile {
+    fn folders(&self) -> Vec<&str> {
+        let mut parts: Vec<&str> = self.name.split(['/', '\\']).filter(|part| *part != ".").collect();
+        parts.pop();
+        parts
+    }
+}
+
+impl<'a> Batch<'a> {
+    fn new(files: &'a [&'a ImportFile], notes: &mut Vec<String>) -> Self {
+        let providers = Providers::new(files.iter().map(|file| file.text.as_str()));
+        let subject = |(index, file): (usize, &&ImportFile)| {
+            let (schema, stem) =
+                (providers.schema(index), Path::new(&file.name).file_stem().and_then(|stem| stem.to_str()));
+            schema
+                .node(schema.root.node)
+                .named()
+                .map_or(stem.unwrap_or_default(), |named| named.name.full())
+                .to_owned()
+        };
+        let subjects: Vec<String> = files.iter().enumerate().map(subject).collect();
+        let mut histories: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (index, subject) in subjects.iter().enumerate() {
+            histories.entry(subject.clone()).or_default().push(index);
+        }
+        for (subject, history) in &mut histories {
+            let order =
+                version_order(&history.iter().map(|&index| files[index].name.as_str()).collect::<Vec<_>>());
+            notes.extend((!order.is_sorted()).then(|| {
+                format!("The files of `{subject}` were put in the order of the numbers in their names.")
+            }));
+            *history = order.into_iter().map(|position| history[position]).collect();
+        }
+        Self { files, providers, subjects, histories }
+    }
+
+    /// A type that no other file defines is left to the workspace.
+    fn needs(&self, file: usize, notes: &mut Vec<String>) -> Result<Vec<Need>, Error> {
+        let own = self.files[file];
+        let distance = |other: usize| {
+            let (theirs, folders) = (self.files[other], self.files[other].folders());
+            let shared = own.folders().iter().zip(&folders).take_while(|(a, b)| a == b).count();
+            let is_sibling = self.subjects[other] == self.subjects[file];
+            (
+                is_sibling,
+                theirs.batch != own.batch,
+                Reverse(shared),
+                folders.len(),
+                numbers(&theirs.name) != numbers(&own.name),
+            )
+        };
+        let (mut needs, mut seen): (Vec<Need>, _) = (Vec::new(), hashbrown::HashSet::new());
+        for name in self.providers.schema(file).unknown_names.iter().filter(|name| seen.insert(*name)) {
+            let nearest = self.providers.nearest(name, distance);
+            let Some(&first) = nearest.first().filter(|&&first| self.subjects[first] != self.subjects[file])
+            else {
+                continue;
+            };
+            let is_version = |&other: &usize| {
+                self.subjects[other] == self.subjects[first]
+                    && self.files[other].folders() == self.files[first].folders()
+            };
+            if !nearest.iter().all(is_version) {
+                return Err(defined_differently(
+                    name,
+                    nearest.iter().map(|&other| self.files[other].name.as_str()),
+                ));
+            }
+            let newest = self.histories[&self.subjects[first]]
+                .iter()
+                .copied()
+                .rfind(|other| nearest.contains(other))
+                .unwrap_or(first);
+            notes.extend((nearest.len() > 1).then(|| {
+                format!(
+                    "{} takes `{}` from {}, the newest of several.",
+                    own.name,
+                    name.full(),
+                    self.files[newest].name
+                )
+            }));
+            let is_full = self.providers.schema(newest).defined_names().any(|defined| defined == name.full());
+            if needs.iter().all(|(_, known)| *known != newest) {
+                needs.push((if is_full { name.full() } else { name.short() }.to_owned(), newest));
+            }
+        }
+        Ok(needs)
+    }
+}
+
+impl Workspace {
+    /// Returns why each file that is left out was.
+    pub(super) fn import_schemas(&mut self, files: &[&ImportFile], notes: &mut Vec<String>) -> Vec<String> {
+        let batch = Batch::new(files, notes);
+        let needs: Vec<_> = (0..files.len()).map(|file| batch.needs(file, notes)).collect();
+        let mut outcomes: Vec<Option<Result<u32, Error>>> = vec![None; files.len()];
+        let mut waiting: Vec<&[usize]> = batch.histories.values().map(Vec::as_slice).collect();
+        // Files that need each other can never be ready, so once nothing moves they are tried as they are.
+        let mut is_stuck = false;
+        while !waiting.is_empty() {
+            let mut has_moved = false;
+            for history in &mut waiting {
+                let file = history[0];
+                if !is_stuck && needs[file].iter().flatten().any(|(_, other)| outcomes[*other].is_none()) {
+                    continue;
+                }
+                let reference = |(name, other): &Need| match outcomes[*other] {
+                    Some(Ok(version)) => Ok(Reference {
+                        name: name.clone(),
+                        subject: batch.subjects[*other].clone(),
+                        version: version as i32,
+                    }),
+                    _ => Err(refusal(format!(
+                        "It needs `{name}` from {}, which could not be imported first.",
+                        files[*other].name
+                    ))),
+                };
+                let references = needs[file].clone().and_then(|needs| needs.iter().map(reference).collect());
+                let draft = references.map(|references| Draft {
+                    schema: files[file].text.clone(),
+                    references,
+                    ..Draft::default()
+                });
+                outcomes[file] =
+                    Some(draft.and_then(|draft| self.import_schema(&batch.subjects[file], &draft)));
+                (*history, has_moved, is_stuck) = (&history[1..], true, false);
+            }
+            waiting.retain(|history| !history.is_empty());
+            is_stuck = !has_moved;
+        }
+        // In a large import only the histories are worth a line each.
+        for (subject, history) in
+            batch.histories.iter().filter(|(_, history)| history.len() > 1 || batch.histories.len() <= 10)
+        {
+            let placed = history.iter().filter_map(|&file| {
+                Some(format!("{} is version {}", files[file].name, outcomes[file].as_ref()?.as_ref().ok()?))
+            });
+            let placed = placed.collect::<Vec<_>>().join(", ");
+            notes.extend((!placed.is_empty()).then(|| format!("In `{subject}`, {placed}.")));
+        }
+        let failures = files
+            .iter()
+            .zip(outcomes)
+            .filter_map(|(file, outcome)| Some(format!("Skipped {}. {}", file.name, outcome?.err()?)));
+        failures.collect()
+    }
+
+    fn import_schema(&mut self, subject: &str, draft: &Draft) -> Result<u32, Error> {
+        let subject = &checked_name(subject)?;
+        let parsed = self.draft(subject, draft)?;
+        if let Some(existing) = self.existing(subject, &parsed) {
+            return Ok(existing.version);
+        }
+        self.store.check_writable(subject, "new versions")?;
+        if self
+            .store
+            .subjects
+            .get(subject)
+            .is_some_and(|known| known.owner.is_some() || !known.consumers.is_empty())
+        {
+            return Err(refusal(format!(
+                "`{subject}` has an owner or consumers, so a change to it must be proposed."
+            )));
+        }
+        let (version, id) = self.next_numbers(subject, &parsed);
+        let schema = Text(parsed.schema.sources[0].json().to_owned());
+        self.add_version(
+            subject,
+            Version { version, id, deleted: false, references: parsed.references.clone(), schema },
+        );
+        Ok(version)
+    }
+}

@@ -1,0 +1,34 @@
+//! What a verdict about two schemas must not hide: a mistake in one, or a message that was not read.
+
+use super::{Alert, Evaluation, ProblemSeverity};
+use crate::schema::Schema;
+
+impl Evaluation {
+    pub(super) fn schemas(&self) -> impl Iterator<Item = (&'static str, &Schema)> {
+        std::iter::once(("writer", &*self.writer))
+            .chain(self.reader.as_deref().map(|reader| ("reader", reader)))
+    }
+
+    pub(super) fn alerts(&self) -> Vec<Alert> {
+        let error = |message| Alert { severity: ProblemSeverity::Error, message };
+        let mut alerts = Vec::new();
+        for (side, schema) in self.schemas() {
+            if schema.has_error() {
+                alerts.push(error(format!("No verdict until the error in the {side} schema is fixed")));
+            } else if schema.registry_refusal().is_some() {
+                let message = format!("The registry refuses the {side} schema");
+                alerts.push(Alert { severity: ProblemSeverity::Warning, message });
+            }
+        }
+        let failed = self.data.listed.iter().filter(|listed| listed.checked && !listed.ok).count();
+        if failed > 0 {
+            alerts.insert(
+                0,
+                error(format!("{failed} of the {} messages cannot be read", self.data.listed.len())),
+            );
+        } else if self.data.is_unread && self.comparison().is_none_or(|forth| forth.plan.is_compatible()) {
+            alerts.insert(0, error("This message cannot be read".to_owned()));
+        }
+        alerts
+    }
+}
