@@ -1,10 +1,11 @@
 // `element.js`: the Message view inside an <avro-playground>. It never touches the host's URL or styles.
 import { html, nothing } from "lit";
 import type { Case } from "../../wasm/full.js";
-import { checkedCase } from "../library/case.js";
+import { caseInUse, checkedCase } from "../library/case.js";
 import { fromCaseFile, fromLink } from "../library/links.js";
 import { PANES } from "../message/context.js";
 import { MessageView } from "../message/message-view.js";
+import { readText } from "../ui/browser.js";
 import { button, messageOf, notice } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { caseInMarkup, TEXTS } from "./markup.js";
@@ -24,7 +25,7 @@ async function fetchText(address: string): Promise<string> {
   const response = await fetch(address).catch(() => undefined);
   if (!response?.ok)
     throw new Error(`${address} could not be loaded${response ? ` (status ${response.status})` : ""}.`);
-  return response.text();
+  return readText(await response.blob(), address);
 }
 
 /** Attributes and children win over files, and those over a link or a case file. */
@@ -59,7 +60,7 @@ export function mount(host: HTMLElement, given: Case | undefined, kept: Case | u
   ];
 
   const updateLink = async (input: Case) => {
-    const made = await call("toLink", input, site).catch(() => site);
+    const made = await call("toLink", caseInUse(input), site).catch(() => site);
     if (input !== view.case) return;
     link = made;
     view.redraw();

@@ -48,6 +48,7 @@ export class ReadPanel {
         label: "Reader schema",
         hint: "Paste a schema to read the file with. Empty means the file's own.",
         changed,
+        failed: (error) => this.reading.attempt(() => Promise.reject(error)),
       }),
     };
     warnBeforeLeaving(() => this.#editors.reader.text.trim() !== "");

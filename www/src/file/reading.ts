@@ -27,6 +27,7 @@ export class Reading {
   readonly table: VirtualList<FileRow>;
   readonly #redraw: () => void;
   #opened = 0;
+  #exports = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(redraw: () => void) {
@@ -146,18 +147,20 @@ export class Reading {
 
   async export(file: File): Promise<void> {
     this.exported = 0;
+    const mine = ++this.#exports;
     const progress = (bytes: number) => {
-      if (this.exported !== undefined) this.exported = bytes;
+      const isWanted = mine === this.#exports && this.exported !== undefined;
+      if (isWanted) this.exported = bytes;
       this.#redraw();
-      return this.exported !== undefined;
+      return isWanted;
     };
     await save({
       name: `${file.name.replace(/\.avro$/, "")}.jsonl`,
       inputSize: file.size,
-      start: () => call("startExport"),
+      start: (output) => call("startExport", output),
       progress,
     }).finally(() => {
-      this.exported = undefined;
+      if (mine === this.#exports) this.exported = undefined;
     });
   }
 }

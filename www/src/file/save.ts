@@ -12,10 +12,13 @@ interface FilePicker {
 export interface Saving {
   name: string;
   inputSize: number;
-  start: () => Promise<void>;
+  /** Has the worker begin the output with this number. */
+  start: (output: number) => Promise<void>;
   /** Told the bytes so far. Returns false to cancel. */
   progress: (bytes: number) => boolean;
 }
+
+let lastOutput = 0;
 
 /** Resolves to whether the file was saved. On failure or cancellation nothing is kept. */
 export async function save({ name, inputSize, start, progress }: Saving): Promise<boolean> {
@@ -25,10 +28,11 @@ export async function save({ name, inputSize, start, progress }: Saving): Promis
   if (handle === null) return false;
   const stream = await handle?.createWritable();
   const parts: Blob[] = [];
+  const output = ++lastOutput;
   try {
-    await start();
+    await start(output);
     let bytes = 0;
-    for (let piece = await call("nextOutput"); piece; piece = await call("nextOutput")) {
+    for (let piece = await call("nextOutput", output); piece; piece = await call("nextOutput", output)) {
       if (stream) await stream.write(piece);
       else parts.push(new Blob([piece]));
       bytes += piece.length;
@@ -40,6 +44,8 @@ export async function save({ name, inputSize, start, progress }: Saving): Promis
   } catch (error) {
     await stream?.abort();
     throw error;
+  } finally {
+    call("endOutput", output).catch(() => {});
   }
   if (stream) await stream.close();
   else download(name, ...parts);

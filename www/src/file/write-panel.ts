@@ -29,6 +29,7 @@ export class WritePanel {
   readonly #state: State = { codec: "deflate", dialect: "auto" };
   /** The typed texts that last went into a file. */
   #saved = { schema: "", records: "" };
+  #writes = 0;
 
   constructor(root: ShadowRoot, redraw: () => void) {
     this.#redraw = redraw;
@@ -38,6 +39,7 @@ export class WritePanel {
       label: "Schema to write with",
       hint: "Paste a schema, or drop an .avsc file.",
       changed,
+      failed: (error) => this.#set({ outcome: ["bad", located(error)] }),
     });
     this.#records = new Editor({
       root,
@@ -66,15 +68,17 @@ export class WritePanel {
     const typed = { schema: this.#schema.text, records: file ? this.#saved.records : this.#records.text };
     const json = file ?? new Blob([typed.records]);
     const name = `${file?.name.replace(/\.\w+$/, "") ?? "records"}.avro`;
+    const mine = ++this.#writes;
     const progress = (written: number) => {
-      if (this.#state.written !== undefined) this.#set({ written });
-      return this.#state.written !== undefined;
+      const isWanted = mine === this.#writes && this.#state.written !== undefined;
+      if (isWanted) this.#set({ written });
+      return isWanted;
     };
     this.#set({ written: 0, outcome: undefined });
     const outcome = await save({
       name,
       inputSize: json.size,
-      start: () => call("startWriting", typed.schema, json, { codec, dialect }),
+      start: (output) => call("startWriting", output, typed.schema, json, { codec, dialect }),
       progress,
     }).then(
       (saved): [Tone, string] =>
@@ -84,7 +88,7 @@ export class WritePanel {
       (error: unknown): [Tone, string] => ["bad", `${located(error)} No file was written.`],
     );
     if (outcome[0] === "good") this.#saved = typed;
-    this.#set({ written: undefined, outcome });
+    if (mine === this.#writes) this.#set({ written: undefined, outcome });
   }
 
   template(): TemplateResult {

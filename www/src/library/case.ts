@@ -1,16 +1,10 @@
-// A Case as data: checking one that comes from outside, and readying one for the engine.
-import type { Case } from "../../wasm/full.js";
+// A Case as data: checking one that comes from outside, and readying one for the engine or for sharing.
+import type { Case, Fix, Source } from "../../wasm/full.js";
+import { type Check, COUNT, check, listOf, oneOf, TEXT } from "./arguments.js";
+import { AvroError } from "./errors.js";
 
-type Check = (value: unknown) => boolean;
-
-const text: Check = (value) => typeof value === "string";
-const texts: Check = (value) => Array.isArray(value) && value.every(text);
-/** Takes every member of the union, so that the compiler notices when the engine gains one. */
-const oneOf =
-  <T extends string | undefined>(names: Record<NonNullable<T>, 1>): Check =>
-  (value) =>
-    typeof value === "string" && Object.hasOwn(names, value);
-const framing = oneOf<Case["framing"]>({
+const TEXTS = listOf(TEXT);
+const FRAMING = oneOf<Case["framing"]>({
   bare: 1,
   "single-object": 1,
   confluent: 1,
@@ -22,21 +16,22 @@ const framing = oneOf<Case["framing"]>({
 });
 
 const MEMBERS: Record<keyof Case, Check> = {
-  writer: text,
-  reader: text,
-  references: texts,
-  readerReferences: texts,
-  record: text,
-  bytes: text,
+  writer: TEXT,
+  reader: TEXT,
+  references: TEXTS,
+  readerReferences: TEXTS,
+  record: TEXT,
+  bytes: TEXT,
   source: oneOf<Case["source"]>({ record: 1, bytes: 1 }),
   input: oneOf<Case["input"]>({ auto: 1, avro: 1, plain: 1 }),
   output: oneOf<Case["output"]>({ avro: 1, plain: 1 }),
   newer: oneOf<Case["newer"]>({ writer: 1, reader: 1 }),
+  notRenames: listOf(check("two fields", (pair) => TEXTS.holds(pair) && (pair as string[]).length === 2)),
   notation: oneOf<Case["notation"]>({ hex: 1, hexdump: 1, base64: 1, escapes: 1, array: 1, buffer: 1 }),
-  framing,
-  message: (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) < 2 ** 32,
-  writeFraming: framing,
-  schemaId: text,
+  framing: FRAMING,
+  message: COUNT,
+  writeFraming: FRAMING,
+  schemaId: TEXT,
 };
 
 /** The members that a Case has, without any that are unset. Throws the result of `refuse` if one is wrong. */
@@ -45,9 +40,36 @@ export function checkedCase(value: unknown, refuse: (why: string) => Error): Cas
   const members = Object.entries(MEMBERS).filter(
     ([name]) => name === "writer" || (given[name] ?? undefined) !== undefined,
   );
-  const wrong = members.find(([name, check]) => !check(given[name]));
+  const wrong = members.find(([name, { holds }]) => !holds(given[name]));
   if (wrong) throw refuse(`its \`${wrong[0]}\` is missing or not valid`);
   return Object.fromEntries(members.map(([name]) => [name, given[name]])) as unknown as Case;
+}
+
+/** Also refuses a member that a case does not have: a misspelt `reader` would have the writer compared with itself. */
+export function exactCase(value: unknown, refuse = notACase): Case {
+  const input = checkedCase(value, refuse);
+  const isUnknown = ([name, member]: [string, unknown]) =>
+    (member ?? undefined) !== undefined && !Object.hasOwn(input, name);
+  const [unknown] = Object.entries(value as object).find(isUnknown) ?? [];
+  if (unknown !== undefined) throw refuse(`a case has no member \`${unknown}\``);
+  return input;
+}
+
+function notACase(why: string): Error {
+  return new AvroError("usage", `This is not a case: ${why}.`);
+}
+
+export const sourceOf = ({ source, bytes }: Case): Source => source ?? (bytes?.trim() ? "bytes" : "record");
+
+/** The case without the record or the bytes that it does not use, which nobody means to share. */
+export function caseInUse(input: Case): Case {
+  const { record, writeFraming, schemaId, bytes, notation, framing, message, ...rest } = exactCase(input);
+  return exactCase({
+    ...rest,
+    ...(sourceOf(input) === "bytes"
+      ? { bytes, notation, framing, message }
+      : { record, writeFraming, schemaId }),
+  });
 }
 
 /** Half a surrogate pair would silently become U+FFFD in UTF-8. As a NUL, the engine reports it. */
@@ -55,7 +77,9 @@ export function wellFormed(json: string): string {
   return json.isWellFormed() ? json : json.replace(/\p{Surrogate}/gu, "\0");
 }
 
-export function forEngine(input: Case, refuse: (why: string) => Error): Case {
-  const checked = checkedCase(input, refuse);
+export function forEngine(input: Case): Case {
+  // A fix's texts go over a case by spreading, which brings its other members along.
+  const { title, side, diff, ...given } = { ...input } as Case & Partial<Fix>;
+  const checked = exactCase(given);
   return { ...checked, record: wellFormed(checked.record ?? "") };
 }

@@ -1,6 +1,7 @@
 import * as wasm from "../../wasm/full.js";
+import { ANY, needMembers } from "./arguments.js";
 import { guarded } from "./engine.js";
-import type { Schema } from "./schema.js";
+import { SCHEMA, type Schema } from "./schema.js";
 
 export interface Finding extends wasm.FindingView {
   /** A record, in Avro JSON, that fails or changes at this place. Worked out when first read. */
@@ -20,8 +21,10 @@ export interface Compatibility {
 export interface SchemaPair {
   writer: Schema;
   reader: Schema;
-  /** Puts fixes to the newer schema first. */
+  /** Puts fixes to the newer schema first, and is the one that the registry parses strictly. */
   newer?: wasm.Side;
+  /** Pairs of fields that are unrelated, each as a finding's `rename` has it. */
+  notRenames?: [string, string][];
 }
 
 function once<T>(compute: () => T): () => T {
@@ -32,13 +35,15 @@ function once<T>(compute: () => T): () => T {
   };
 }
 
-export function checkCompatibility({ writer, reader, newer }: SchemaPair): Compatibility {
-  const comparison = guarded(() => new wasm.Comparison(writer.handle, reader.handle));
+export function checkCompatibility(pair: SchemaPair): Compatibility {
+  const members = { writer: SCHEMA, reader: SCHEMA, newer: ANY, notRenames: ANY };
+  const { writer, reader, newer, notRenames = [] } = needMembers("pair", pair, members);
+  const comparison = guarded(() => new wasm.Comparison(writer.handle, reader.handle, newer, notRenames));
   const registry = once(() => comparison.registry());
   const findings = once(() =>
     comparison.findings().map((view, index): Finding => {
       const witness = once(() => comparison.witness(index));
-      const fixes = once(() => comparison.fixes(index, newer));
+      const fixes = once(() => comparison.fixes(index));
       return {
         ...view,
         get witness() {

@@ -1,8 +1,9 @@
 // Container files, streamed: memory use does not grow with the file.
 import * as wasm from "../../wasm/full.js";
+import { ANY, check, isBytes, need, needOptions, optional, TEXT } from "./arguments.js";
 import { wellFormed } from "./case.js";
 import { dialectCode, guarded, takeBytes } from "./engine.js";
-import type { Schema } from "./schema.js";
+import { SCHEMA, type Schema } from "./schema.js";
 
 const CHUNK = 1 << 20;
 
@@ -28,10 +29,16 @@ export interface WriteOptions {
   dialect?: wasm.InputDialect;
 }
 
+const CHUNKS = check(
+  "a Uint8Array, a Blob, a stream, or an iterable of those",
+  (source) => Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source),
+);
+const NOT_TEXT = check("the file's bytes, not text", (source) => typeof source !== "string");
+
 async function* chunks(source: JsonSource): AsyncGenerator<Uint8Array> {
   if (typeof source === "string") {
     yield* chunks(new TextEncoder().encode(wellFormed(source)));
-  } else if (source instanceof Uint8Array) {
+  } else if (isBytes(source)) {
     for (let start = 0; start < source.length; start += CHUNK) yield source.subarray(start, start + CHUNK);
   } else if (source instanceof Blob) {
     for (let start = 0; start < source.size; start += CHUNK)
@@ -47,7 +54,7 @@ async function* chunks(source: JsonSource): AsyncGenerator<Uint8Array> {
   } else {
     // Text that was cut with `slice` can end in the first half of a character.
     let half = "";
-    for await (const piece of source) {
+    for await (const piece of need("source", source, CHUNKS)) {
       if (typeof piece === "string") {
         const text = half + piece;
         half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
@@ -68,8 +75,15 @@ async function* chunks(source: JsonSource): AsyncGenerator<Uint8Array> {
  */
 export async function* readContainer(
   source: ByteSource,
-  { reader, dialect, from }: ReadOptions = {},
+  options: ReadOptions = {},
 ): AsyncGenerator<ContainerEvent, void> {
+  const offset = check(
+    "an offset in a Blob",
+    (from) => Number.isSafeInteger(from) && Number(from) >= 0 && source instanceof Blob,
+  );
+  const members = { reader: optional(SCHEMA), dialect: ANY, from: optional(offset) };
+  const { reader, dialect, from } = needOptions(options, members);
+  need("source", source, NOT_TEXT);
   const code = dialectCode(dialect, "plain");
   const file = guarded(() =>
     reader ? wasm.ContainerReader.resolving(reader.handle, code) : new wasm.ContainerReader(code),
@@ -101,8 +115,13 @@ export async function* readContainer(
 export async function* writeContainer(
   schema: Schema,
   json: JsonSource,
-  { codec = "null", dialect }: WriteOptions = {},
+  options: WriteOptions = {},
 ): AsyncGenerator<Uint8Array, void> {
+  const { codec = "null", dialect } = needOptions(options, {
+    codec: optional(TEXT),
+    dialect: ANY,
+  });
+  need("schema", schema, SCHEMA);
   const sync = crypto.getRandomValues(new Uint8Array(16));
   const file = guarded(
     () => new wasm.ContainerWriter(schema.handle, codec, dialectCode(dialect, "auto"), sync),

@@ -7,6 +7,7 @@ import load, {
   reserveInput,
   takeFailure,
 } from "../../wasm/full.js";
+import { ANY, isBytes, needOptions } from "./arguments.js";
 import { wellFormed } from "./case.js";
 import { AvroError, asAvroError } from "./errors.js";
 
@@ -32,7 +33,7 @@ export function loadEngine(source: () => InitInput | Promise<InitInput>): Promis
 }
 
 function loadedMemory(): WebAssembly.Memory {
-  if (!memory) throw new Error("Call `await init()` before using avro-playground.");
+  if (!memory) throw new AvroError("usage", "Call `await init()` before using avro-playground.");
   return memory;
 }
 
@@ -62,7 +63,7 @@ export function put(data: string | Uint8Array): number {
     const { read, written } = encoder.encodeInto(data, inputOf(data.length));
     return read === data.length && written === read ? written : putBeyondAscii(data, read, written);
   }
-  if (!ArrayBuffer.isView(data))
+  if (!isBytes(data))
     throw new AvroError(
       "usage",
       "Expected text or a Uint8Array. JSON goes in as text, since JavaScript numbers round longs.",
@@ -99,6 +100,12 @@ export function takeText(length = outputLength()): string {
   return decoder.decode(heap.subarray(start, start + length));
 }
 
+const DIALECT_ONLY = { dialect: ANY };
+
+export function dialectIn(options: { dialect?: string } | undefined, unset: "auto" | "plain"): number {
+  return dialectCode(options === undefined ? unset : needOptions(options, DIALECT_ONLY).dialect, unset);
+}
+
 /** The engine takes a dialect as a number. */
 export function dialectCode(dialect: string | undefined, unset: "auto" | "plain"): number {
   const name = dialect ?? unset;
@@ -107,6 +114,6 @@ export function dialectCode(dialect: string | undefined, unset: "auto" | "plain"
   if (name === unset) return 2;
   throw new AvroError(
     "usage",
-    `There is no dialect "${name}" here. Use "avro" or "plain"${unset === "auto" ? ', or "auto"' : ""}.`,
+    `There is no dialect "${String(name)}" here. Use "avro" or "plain"${unset === "auto" ? ', or "auto"' : ""}.`,
   );
 }

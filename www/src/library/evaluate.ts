@@ -1,12 +1,19 @@
-import { type Case, Evaluation, type FormatSize, type Report, type RoundTrip } from "../../wasm/full.js";
+import {
+  type Case,
+  Evaluation,
+  type FormatSize,
+  type MessageFile,
+  type Report,
+  type RoundTrip,
+} from "../../wasm/full.js";
+import { BYTES, need } from "./arguments.js";
 import { forEngine } from "./case.js";
 import { guarded } from "./engine.js";
-import { AvroError } from "./errors.js";
 
 const EVERYTHING = 2 ** 32 - 1;
 
 function using<T>(input: Case, ask: (evaluation: Evaluation) => T): T {
-  const ready = forEngine(input, (why) => new AvroError("usage", `This is not a case: ${why}.`));
+  const ready = forEngine(input);
   return guarded(() => {
     const evaluation = new Evaluation(ready);
     try {
@@ -30,4 +37,9 @@ export function roundTrip(input: Case): RoundTrip | undefined {
 /** The case's record as JSON, MessagePack, Thrift, Protobuf and Avro. */
 export function otherFormats(input: Case): FormatSize[] {
   return using(input, (evaluation) => evaluation.formats());
+}
+
+/** The `bytes` and `notation` that a file stands for, whether it is a message or spells one in text. */
+export function messageInFile(input: Case, file: Uint8Array): MessageFile {
+  return using(input, (evaluation) => evaluation.messageInFile(need("file", file, BYTES), input.notation));
 }

@@ -1,4 +1,5 @@
 // Text to and from a URL fragment: `#` tag `v` version `:` then base64url of zlib. `docs/links.md` is the format's manual.
+import { ADDRESS, need } from "./arguments.js";
 import { AvroError } from "./errors.js";
 
 const INFLATED_LIMIT = 16 * 2 ** 20;
@@ -11,6 +12,7 @@ const tooLarge = () => new AvroError("limit", "This link holds more than the lim
 export const damagedLink = (why: string) => new AvroError("link", `This link is damaged: ${why}.`);
 
 export async function pack(tag: Tag, text: string, pageUrl: string | URL): Promise<string> {
+  need("pageUrl", pageUrl, ADDRESS);
   const blob = new Blob([text]);
   if (blob.size > INFLATED_LIMIT) throw tooLarge();
   const deflated = await new Response(
@@ -35,7 +37,7 @@ function parts(link: string | URL): { tag: Tag; version: number; payload: string
 }
 
 export async function unpack(tag: Tag, link: string | URL): Promise<string> {
-  const found = parts(link);
+  const found = parts(need("link", link, ADDRESS));
   if (found?.tag !== tag) {
     throw new AvroError(
       "link",

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // The package's entry. `docs/library.md` is its manual.
 import type { InitInput } from "../../wasm/full.js";
+import { check, need, optional } from "./arguments.js";
 import { loadEngine } from "./engine.js";
 
 export type {
@@ -31,17 +32,26 @@ export type {
   Severity,
   Side,
 } from "../../wasm/full.js";
+export { caseInUse } from "./case.js";
 export { type Compatibility, checkCompatibility, type Finding, rules } from "./compatibility.js";
 export { type ContainerEvent, readContainer, writeContainer } from "./container.js";
 export { AvroError } from "./errors.js";
-export { evaluate, otherFormats, roundTrip } from "./evaluate.js";
+export { evaluate, messageInFile, otherFormats, roundTrip } from "./evaluate.js";
+export { type NearbyFile, neededFiles, versionOrder } from "./files.js";
 export { fromCaseFile, fromLink, isCaseFile, toCaseFile, toLink } from "./links.js";
 export { Resolver, Schema } from "./schema.js";
 export { LEVELS, MODES } from "./settings.js";
 export { pairings, Workspace } from "./workspace.js";
 
 /** Loads the engine, once. It finds its own WebAssembly file unless given a URL, bytes or a module. */
-export function init(wasm?: InitInput): Promise<void> {
+export async function init(wasm?: InitInput): Promise<void> {
+  need(
+    "wasm",
+    wasm,
+    optional(
+      check("a URL, bytes or a module", (value) => typeof value === "string" || typeof value === "object"),
+    ),
+  );
   const own = new URL("./engine.wasm", import.meta.url);
   // Asking for the module by name, rather than importing it, keeps bundlers from trying to include it.
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");

@@ -1,13 +1,12 @@
 // Cases as links and as files. Both outlive releases: add a reader for each new format, and never remove one.
 import type { Case } from "../../wasm/full.js";
-import { checkedCase } from "./case.js";
+import { need, TEXT } from "./arguments.js";
+import { checkedCase, exactCase } from "./case.js";
 import { AvroError } from "./errors.js";
 import { damagedLink, pack, unpack } from "./fragment.js";
 
 const FILE_FORMAT = "avro-playground-case";
 const FILE_VERSION = 1;
-
-const notACase = (why: string) => new AvroError("usage", `This is not a case: ${why}.`);
 
 function parsed(json: string, damaged: (why: string) => AvroError): Record<string, unknown> {
   try {
@@ -19,7 +18,7 @@ function parsed(json: string, damaged: (why: string) => AvroError): Record<strin
 
 /** The page's address with the whole case in its fragment, which browsers never send to a server. */
 export async function toLink(input: Case, pageUrl: string | URL = ""): Promise<string> {
-  return pack("", JSON.stringify(checkedCase(input, notACase)), pageUrl);
+  return pack("", JSON.stringify(exactCase(input)), pageUrl);
 }
 
 export async function fromLink(link: string | URL): Promise<Case> {
@@ -27,12 +26,12 @@ export async function fromLink(link: string | URL): Promise<Case> {
 }
 
 export function toCaseFile(input: Case): string {
-  return `${JSON.stringify({ format: FILE_FORMAT, version: FILE_VERSION, case: checkedCase(input, notACase) }, null, 2)}\n`;
+  return `${JSON.stringify({ format: FILE_FORMAT, version: FILE_VERSION, case: exactCase(input) }, null, 2)}\n`;
 }
 
 /** Whether the text is meant as a case file, even a damaged one. */
 export function isCaseFile(text: string): boolean {
-  return new RegExp(`"format"\\s*:\\s*"${FILE_FORMAT}"`).test(text);
+  return new RegExp(`"format"\\s*:\\s*"${FILE_FORMAT}"`).test(need("text", text, TEXT));
 }
 
 export function fromCaseFile(text: string): Case {
@@ -48,12 +47,5 @@ export function fromCaseFile(text: string): Case {
       `This case file is in format ${file.version}, from a newer release of Avro Playground. Update to open it.`,
     );
   }
-  const input = checkedCase(file.case, damaged);
-  // People edit these files, and a misspelt `reader` would have the writer compared with itself.
-  const [unknown] =
-    Object.entries(file.case as object).find(
-      ([name, value]) => value !== null && !Object.hasOwn(input, name),
-    ) ?? [];
-  if (unknown !== undefined) throw damaged(`a case has no member \`${unknown}\``);
-  return input;
+  return exactCase(file.case, damaged);
 }

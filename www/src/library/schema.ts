@@ -1,5 +1,6 @@
 import * as wasm from "../../wasm/full.js";
-import { dialectCode, guarded, put, succeeded, takeBytes, takeText } from "./engine.js";
+import { ANY, BYTES, check, FLAG, listOf, need, needOptions, optional, TEXT } from "./arguments.js";
+import { dialectIn, guarded, put, succeeded, takeBytes, takeText } from "./engine.js";
 import { AvroError } from "./errors.js";
 
 export interface ParseOptions {
@@ -17,6 +18,13 @@ export interface Unframed extends wasm.Unframed {
   /** What follows the header, inflated if need be. */
   body: Uint8Array;
 }
+
+const PARSE_OPTIONS = { references: optional(listOf(TEXT)), lenient: optional(FLAG) };
+const ID = check(
+  "text or a whole number",
+  (id) => ["string", "bigint"].includes(typeof id) || Number.isSafeInteger(id),
+);
+export const SCHEMA = check("a Schema, from `Schema.parse`", (value) => value instanceof Schema);
 
 /** Owns memory in the engine. That is freed when the object is collected, or at once by `using`. */
 export class Owner<T extends { free(): void }> implements Disposable {
@@ -41,8 +49,15 @@ export class Owner<T extends { free(): void }> implements Disposable {
 export class Schema extends Owner<wasm.Schema> {
   #fingerprints: wasm.Fingerprints | undefined;
 
+  private constructor(handle: wasm.Schema) {
+    if (!(handle instanceof wasm.Schema))
+      throw new AvroError("usage", "Make a schema with `Schema.parse(text)`.");
+    super(handle);
+  }
+
   /** Takes `.avsc` text, a registry's reply, or a JSON string that holds a schema. */
-  static parse(text: string | Uint8Array, { references = [], lenient = false }: ParseOptions = {}): Schema {
+  static parse(text: string | Uint8Array, options: ParseOptions = {}): Schema {
+    const { references = [], lenient = false } = needOptions(options, PARSE_OPTIONS);
     return new Schema(guarded(() => new wasm.Schema(put(text), [...references], lenient)));
   }
 
@@ -63,38 +78,45 @@ export class Schema extends Owner<wasm.Schema> {
   /** In hex. The CRC is in wire order, as single-object encoding has it. */
   fingerprint(algorithm: "crc64" | "md5" | "sha256" = "crc64"): string {
     if (!["crc64", "md5", "sha256"].includes(algorithm)) {
-      throw new AvroError("usage", `There is no fingerprint "${algorithm}". Use "crc64", "md5" or "sha256".`);
+      throw new AvroError(
+        "usage",
+        `There is no fingerprint "${String(algorithm)}". Use "crc64", "md5" or "sha256".`,
+      );
     }
     return this.fingerprints[algorithm];
   }
 
   /** Encodes one record, given as JSON text or its UTF-8. */
   encode(json: string | Uint8Array, options?: { dialect?: wasm.InputDialect }): Uint8Array<ArrayBuffer> {
-    return takeBytes(succeeded(this.handle.encode(put(json), dialectCode(options?.dialect, "auto"))));
+    return takeBytes(succeeded(this.handle.encode(put(json), dialectIn(options, "auto"))));
   }
 
   /** Puts a header before an encoded record. `id` is not needed where the schema determines it. */
-  frame(
-    record: Uint8Array,
-    { framing, id }: { framing: wasm.Framing; id?: string | number | bigint },
-  ): Uint8Array {
-    return guarded(() => this.handle.frame(record, framing, id?.toString()));
+  frame(record: Uint8Array, options: { framing: wasm.Framing; id?: string | number | bigint }): Uint8Array {
+    const { framing, id } = needOptions(options, { framing: TEXT, id: optional(ID) });
+    return guarded(() => this.handle.frame(need("record", record, BYTES), framing, id?.toString()));
   }
 
   /** Takes the header off a message that this schema wrote. Unless told the framing, it goes by evidence. */
-  unframe(message: Uint8Array, options?: { framing?: wasm.Framing }): Unframed {
-    return { ...guarded(() => this.handle.unframe(message, options?.framing)), body: takeBytes() };
+  unframe(message: Uint8Array, options: { framing?: wasm.Framing } = {}): Unframed {
+    const { framing } = needOptions(options, { framing: ANY });
+    return {
+      ...guarded(() => this.handle.unframe(need("message", message, BYTES), framing)),
+      body: takeBytes(),
+    };
   }
 
   /** A made-up record, as JSON text. */
   sample(options?: OutputOptions): string {
-    return guarded(() => this.handle.sample(dialectCode(options?.dialect, "plain")));
+    return guarded(() => this.handle.sample(dialectIn(options, "plain")));
   }
 }
 
 /** Reads a writer's data as a reader would. A mismatch between the two throws only when a value reaches it. */
 export class Resolver extends Owner<wasm.Resolver> {
   constructor(writer: Schema, reader?: Schema) {
+    need("writer", writer, SCHEMA);
+    need("reader", reader, optional(SCHEMA));
     super(guarded(() => (reader ? writer.handle.resolverTo(reader.handle) : writer.handle.ownResolver())));
   }
 
@@ -111,6 +133,6 @@ export class Resolver extends Owner<wasm.Resolver> {
   #run(bytes: Uint8Array, options: OutputOptions | undefined): number {
     if (typeof bytes === "string")
       throw new AvroError("usage", "Expected a Uint8Array. For hex or base64, use `evaluate`.");
-    return succeeded(this.handle.decode(put(bytes), dialectCode(options?.dialect, "plain")));
+    return succeeded(this.handle.decode(put(bytes), dialectIn(options, "plain")));
   }
 }

@@ -1,6 +1,8 @@
 // The registry rehearsal. `docs/registry.md` is its manual.
 import * as wasm from "../../wasm/full.js";
+import { COUNT, check, listOf, need, needMembers, OBJECT, optional, TEXT } from "./arguments.js";
 import { guarded } from "./engine.js";
+import { AvroError } from "./errors.js";
 import { pack, unpack } from "./fragment.js";
 import { Owner } from "./schema.js";
 
@@ -8,12 +10,29 @@ import { Owner } from "./schema.js";
 export type Signature = Omit<wasm.Stamp, "at"> & { at?: string };
 
 /** To the engine, a member that is `undefined` is not the same as one left out. */
-const defined = <T>(value: T): T => JSON.parse(JSON.stringify(value));
+function defined<T>(name: string, value: T): T {
+  // JSON would turn NaN into null, which means "unset".
+  const plain = (key: string, member: unknown) => {
+    if (Number.isNaN(member) || ["bigint", "function", "symbol"].includes(typeof member))
+      throw new AvroError("usage", `\`${key}\` of \`${name}\` cannot be ${String(member)}.`);
+    return member;
+  };
+  return JSON.parse(JSON.stringify(need(name, value, OBJECT), plain));
+}
+
+const VERSIONS = check(
+  "a whole number up to a million",
+  (count) => COUNT.holds(count) && Number(count) <= 1e6,
+);
+const named = (subject: string) => need("subject", subject, TEXT);
+const numbered = (version: number) => need("version", version, COUNT);
+const versionsIn = (name: string, versions: number[]) =>
+  Uint32Array.from(need(name, versions, listOf(COUNT)));
 
 export class Workspace extends Owner<wasm.Workspace> {
   /** An empty workspace, or the one in a workspace file's text. */
   constructor(text?: string) {
-    super(guarded(() => new wasm.Workspace(text)));
+    super(guarded(() => new wasm.Workspace(need("text", text, optional(TEXT)))));
   }
 
   static async fromLink(link: string | URL): Promise<Workspace> {
@@ -26,12 +45,14 @@ export class Workspace extends Owner<wasm.Workspace> {
 
   /** The workspace file. */
   toText(): string {
-    return this.handle.text();
+    return guarded(() => this.handle.text());
   }
 
   /** Makes one change and logs it. A schema that the checks turn down is `refused`, not thrown. */
-  apply(action: wasm.Action, { who, why = "", at = new Date().toISOString() }: Signature): wasm.Outcome {
-    return guarded(() => this.handle.apply(defined(action), { who, why, at }));
+  apply(action: wasm.Action, signature: Signature): wasm.Outcome {
+    const members = { who: TEXT, why: optional(TEXT), at: optional(TEXT) };
+    const { who, why = "", at = new Date().toISOString() } = needMembers("signature", signature, members);
+    return guarded(() => this.handle.apply(defined("action", action), { who, why, at }));
   }
 
   overview(): wasm.Overview {
@@ -39,52 +60,59 @@ export class Workspace extends Owner<wasm.Workspace> {
   }
 
   subject(name: string): wasm.SubjectView {
-    return guarded(() => this.handle.subject(name));
+    return guarded(() => this.handle.subject(named(name)));
   }
 
   /** What would happen to a new schema. Changes nothing. */
   review(subject: string, draft: wasm.Draft): wasm.Review {
-    return guarded(() => this.handle.review(subject, defined(draft)));
+    return guarded(() => this.handle.review(named(subject), defined("draft", draft)));
+  }
+
+  /** The references that a draft would get, each with the versions that it could name instead. */
+  referenceChoices(subject: string, draft: wasm.Draft): wasm.ReferenceChoice[] {
+    return guarded(() => this.handle.referenceChoices(named(subject), defined("draft", draft)));
   }
 
   reviewProposal(id: number): wasm.Review {
-    return guarded(() => this.handle.reviewProposal(id));
+    return guarded(() => this.handle.reviewProposal(need("id", id, COUNT)));
   }
 
   /** What a producer's serializer would do. Changes nothing. */
   produce(producer: wasm.Producer): wasm.Production {
-    return guarded(() => this.handle.produce(defined(producer)));
+    return guarded(() => this.handle.produce(defined("producer", producer)));
   }
 
   /** One row for each of the reading versions, with one cell for each of the writing ones. */
   matrix(subject: string, readers: number[], writers: number[]): wasm.MatrixCell[][] {
-    return guarded(() => this.handle.matrix(subject, Uint32Array.from(readers), Uint32Array.from(writers)));
+    return guarded(() =>
+      this.handle.matrix(named(subject), versionsIn("readers", readers), versionsIn("writers", writers)),
+    );
   }
 
   caseOf(subject: string, reader: number, writer: number): wasm.Case {
-    return guarded(() => this.handle.caseOf(subject, reader, writer));
+    return guarded(() => this.handle.caseOf(named(subject), numbered(reader), numbered(writer)));
   }
 
   diff(subject: string, from: number, to: number): wasm.DiffLine[] {
-    return guarded(() => this.handle.diff(subject, from, to));
+    return guarded(() => this.handle.diff(named(subject), numbered(from), numbered(to)));
   }
 
   /** Each version in which a field appeared or was removed, and who allowed it. */
   fieldHistory(subject: string, field: string): wasm.FieldEvent[] {
-    return guarded(() => this.handle.fieldHistory(subject, field));
+    return guarded(() => this.handle.fieldHistory(named(subject), need("field", field, TEXT)));
   }
 
   /** The versions that a pasted message's header names. */
   writersOf(paste: string): wasm.Writer[] {
-    return guarded(() => this.handle.writersOf(paste));
+    return guarded(() => this.handle.writersOf(need("paste", paste, TEXT)));
   }
 
   log(subject?: string): wasm.LogEntry[] {
-    return this.handle.log(subject);
+    return this.handle.log(need("subject", subject, optional(TEXT)));
   }
 }
 
 /** The comparisons that a level calls for when there are this many versions already, newest first. */
 export function pairings(level: wasm.Level, versions: number): wasm.Pairing[] {
-  return guarded(() => wasm.pairings(level, versions));
+  return guarded(() => wasm.pairings(level, need("versions", versions, VERSIONS)));
 }

@@ -1,10 +1,11 @@
 // Where the data comes from: a record in JSON, or pasted bytes.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Dialect, Notation, Range, Report, Source } from "../../wasm/full.js";
-import { toBase64 } from "../ui/browser.js";
+import type { Dialect, MessageFile, Notation, Range, Report, Source } from "../../wasm/full.js";
+import { sourceOf } from "../library/case.js";
+import { readText, toBase64 } from "../ui/browser.js";
 import { Editor } from "../ui/editor.js";
 import { DIALECTS, FRAMINGS } from "../ui/labels.js";
-import { button, filePicker, number, prose, select, sign, tabs } from "../ui/widgets.js";
+import { button, filePicker, messageOf, number, prose, select, sign, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { type Context, firstError } from "./context.js";
 import { makeSample } from "./sample.js";
@@ -50,8 +51,7 @@ export class DataPane {
   }
 
   get #source(): Source {
-    const { source, bytes } = this.#context.model.case;
-    return source ?? (bytes?.trim() ? "bytes" : "record");
+    return sourceOf(this.#context.model.case);
   }
 
   #load(source: Source, file: File): void {
@@ -60,16 +60,18 @@ export class DataPane {
       if (await offerFile(file)) return;
       if (file.size > MESSAGE_LIMIT)
         throw new Error(`${file.name} is larger than the limit of 64 MiB for one record or message.`);
-      const text = await file.text();
-      // A file of printable text is a dump in some notation. Anything else is the message itself.
-      if (source === "record" || (!/[^\t\r\n -~]/.test(text) && !file.name.endsWith(".bin"))) {
-        return model.act(`Loaded ${file.name}.`, { [source]: text, source, notation: undefined });
-      }
-      model.act(`Loaded ${file.name}.`, {
-        bytes: toBase64(new Uint8Array(await file.arrayBuffer())),
-        source,
-        notation: "base64",
-      });
+      const said = `Loaded ${file.name}.`;
+      if (source === "record") return model.act(said, { record: await readText(file, file.name), source });
+      const { warning = "", ...message } = await this.#messageIn(file);
+      model.act(`${said} ${warning}`.trim(), { notation: undefined, ...message, source });
+    });
+  }
+
+  async #messageIn(file: File): Promise<Partial<MessageFile>> {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    if (file.name.endsWith(".bin")) return { bytes: toBase64(bytes), notation: "base64" };
+    return this.#context.model.session.ask("messageInFile", bytes, undefined).catch((error: unknown) => {
+      throw new Error(`${file.name}: ${messageOf(error)} To load it as raw Avro, end its name in .bin.`);
     });
   }
 
@@ -145,8 +147,8 @@ export class DataPane {
     const { messages = [], messageCount = 0 } = model.report ?? {};
     if (messageCount === 0) return nothing;
     const chosen = Math.min(model.case.message ?? 0, messageCount - 1);
-    const entry = ({ line, ok, outcome }: Report["messages"][number], message: number) =>
-      html`<li><button type="button" aria-pressed=${message === chosen} @click=${() => model.edit({ message })}>${sign(ok ? "good" : "bad", ok ? "Read" : "Failed")}<b>Line ${line}</b><span>${ok ? outcome : prose(outcome)}</span></button></li>`;
+    const entry = ({ line, ok, checked, outcome }: Report["messages"][number], message: number) =>
+      html`<li><button type="button" aria-pressed=${message === chosen} @click=${() => model.edit({ message })}>${ok ? sign("good", "Read") : checked ? sign("bad", "Failed") : sign("note", "Not checked")}<b>Line ${line}</b><span>${ok ? outcome : prose(outcome)}</span></button></li>`;
     const more = messageCount - messages.length;
     return html`<ol class="messages result" aria-label="Messages">${messages.map(entry)}
       ${more > 0 ? html`<li>${button(`Show more of the other ${number(more)}`, () => model.showMoreFindings())}</li>` : nothing}</ol>`;

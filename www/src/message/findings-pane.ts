@@ -58,8 +58,10 @@ export class FindingsPane {
   }
 
   #finding(finding: FindingView, index: number): TemplateResult {
-    const { model, select, site, redraw } = this.#context;
-    const [tone, label] = SEVERITIES[finding.severity];
+    const { model, select, site, redraw, readOnly } = this.#context;
+    const { severity, rename } = finding;
+    const [tone, certainly] = SEVERITIES[severity];
+    const label = severity === "loses" && rename ? "May lose data" : certainly;
     const isOpen = this.#fixing === identity(finding);
     const showWitness = async () => {
       const record = await model.session.ask("witness", index);
@@ -70,14 +72,27 @@ export class FindingsPane {
       this.#fixing = isOpen ? undefined : identity(finding);
       redraw();
     };
-    const actions = html`${button("Show a record", () => model.isStale || model.attempt(showWitness), { kind: "outlined" })}
-      <button type="button" class="outlined" aria-expanded=${isOpen} @click=${toggle}>Fix it</button>`;
+    const deny = (pair: [string, string]) =>
+      model.isStale ||
+      model.act("Marked as not a rename.", { notRenames: [...(model.case.notRenames ?? []), pair] });
+    const actions = html`${severity === "note" ? nothing : button("Show a record", () => model.isStale || model.attempt(showWitness), { kind: "outlined" })}
+      <button type="button" class="outlined" aria-expanded=${isOpen} @click=${toggle}>Fix it</button>
+      ${rename && !readOnly ? button("Not a rename", () => deny(rename), { kind: "outlined" }) : nothing}`;
     return html`<li>${sign(tone, label)}<div>
       <button type="button" class="sentence" @click=${() => select([finding.writerRange, finding.readerRange])}>${prose(finding.message)}</button>
-      <div class="actions">${finding.severity === "note" ? nothing : actions}
+      <div class="actions">${severity === "note" && !rename ? nothing : actions}
         <span class="place">${label} · <a href="${site}docs/rules.html#${finding.rule}" target="_blank" rel="noreferrer">${finding.rule}</a></span></div>
       ${isOpen ? this.#fixes(index) : nothing}
     </div></li>`;
+  }
+
+  /** What the user has ruled out stays in view, since the verdict rests on it. */
+  #denied(pair: [string, string]): TemplateResult {
+    const { model, readOnly } = this.#context;
+    const withdraw = () =>
+      model.edit({ notRenames: model.case.notRenames?.filter((other) => other !== pair) });
+    return html`<li>${sign("note", "Note")}<div><p><code>${pair[0]}</code> and <code>${pair[1]}</code> are marked as not a rename.</p>
+      <div class="actions">${readOnly ? nothing : button("Ask again", withdraw, { kind: "outlined" })}</div></div></li>`;
   }
 
   #findings(): TemplateResult {
@@ -103,9 +118,10 @@ export class FindingsPane {
             "These findings are for the reader reading the writer's data. Swap the schemas to see the reverse.",
           )
         : nothing;
-    if (listed.length + findings.length === 0)
+    const denied = (model.case.notRenames ?? []).map((pair) => this.#denied(pair));
+    if (listed.length + findings.length + denied.length === 0)
       return html`${empty(!verdict ? "" : reader ? "No findings: the reader gets every value as it was written." : "No mistakes. Paste a reader schema to check a change.")}${reverse}`;
-    return html`<ul class="findings">${listed.slice(0, 100).map((problem) => this.#problem(problem))}${findings.map((finding, index) => this.#finding(finding, index))}</ul>
+    return html`<ul class="findings">${listed.slice(0, 100).map((problem) => this.#problem(problem))}${findings.map((finding, index) => this.#finding(finding, index))}${denied}</ul>
       ${more > 0 ? button(`Show more of the other ${number(more)}`, () => model.showMoreFindings()) : nothing}${reverse}`;
   }
 

@@ -98,6 +98,7 @@ export class MessageView {
 
   show(input: Case, tab: FindingsPane["tab"] = "findings"): void {
     this.#findings.tab = tab;
+    this.#context.model.hasChosenNewer = false;
     this.#context.model.load(input);
   }
 

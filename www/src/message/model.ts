@@ -28,6 +28,8 @@ export class Model {
   isSlow = false;
   /** The last edit made by a button, while it can still be undone. */
   lastAction: { said: string; before: Case } | undefined;
+  /** Whether the user said which schema is newer, rather than the example or link that the case came from. */
+  hasChosenNewer = false;
   readonly #on: Listeners;
   #findings = FINDINGS_AT_ONCE;
   #answers = new Map<string, Answer<Question>>();

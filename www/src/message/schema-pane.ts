@@ -1,6 +1,7 @@
 // A schema's editor, with its references and its fingerprints.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Fingerprints, Range, Report, Side } from "../../wasm/full.js";
+import type { Case, Fingerprints, Range, Report, Side } from "../../wasm/full.js";
+import { readText } from "../ui/browser.js";
 import { Editor } from "../ui/editor.js";
 import { button, copyButton, notice, prose, sign, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
@@ -40,14 +41,38 @@ export class SchemaPane {
     return this.#side === "reader" ? (readerReferences ?? references) : references;
   }
 
-  #withReferences(references: string[]) {
-    return this.#side === "reader" ? { readerReferences: references } : { references };
+  /** Whether the reader has this reference of the writer's too, and there is a reader to speak of. */
+  #isShared(index: number): boolean {
+    const { reader, readerReferences } = this.#context.model.case;
+    return index > 0 && !readerReferences && (this.#side === "reader" || Boolean(reader?.trim()));
   }
 
-  #withText(index: number, text: string) {
-    return index === 0
-      ? { [this.#side]: text }
-      : this.#withReferences(this.#references().with(index - 1, text));
+  /** A shared reference is finished on both sides at once. After that, changing it changes one side only. */
+  #isSettled(index: number): boolean {
+    const { report } = this.#context.model;
+    const isFaulty = report?.problems.some(
+      ({ severity, range }) => severity === "error" && this.#isIn(index, range),
+    );
+    return (
+      Boolean(this.#references()[index - 1]?.trim()) && !(isFaulty && !report?.[this.#side]?.fingerprints)
+    );
+  }
+
+  /** `changed` is the editor whose reference is changed or removed, if one is. */
+  #withReferences(references: string[], changed = 0): Partial<Case> {
+    if (this.#side === "reader") return { readerReferences: references };
+    const parts = this.#isShared(changed) && this.#isSettled(changed);
+    return parts ? { references, readerReferences: this.#references() } : { references };
+  }
+
+  #withText(index: number, text: string, isReplaced = false): Partial<Case> {
+    return {
+      ...(index === 0
+        ? { [this.#side]: text }
+        : this.#withReferences(this.#references().with(index - 1, text), index)),
+      // Which is newer was said of the schemas that the case came with, and a wrong order causes an outage.
+      ...(isReplaced && !this.#context.model.hasChosenNewer && { newer: undefined }),
+    };
   }
 
   #createEditor(index: number): Editor {
@@ -55,7 +80,7 @@ export class SchemaPane {
     const arrived = () => this.#side === "writer" && index === 0 && writerPasted();
     const load = async (file: File) => {
       if (await offerFile(file)) return;
-      model.act(`Loaded ${file.name}.`, this.#withText(index, await file.text()));
+      model.act(`Loaded ${file.name}.`, this.#withText(index, await readText(file, file.name), true));
       arrived();
     };
     const editor = new Editor({
@@ -63,7 +88,7 @@ export class SchemaPane {
       readOnly,
       label: index === 0 ? `${this.#title} schema` : `${this.#title} reference ${index}`,
       hint: index === 0 ? HINTS[this.#side] : "Paste a schema that defines a named type.",
-      changed: (text) => model.edit(this.#withText(index, text)),
+      changed: (text, isReplaced) => model.edit(this.#withText(index, text, isReplaced)),
       pointed: (at) => index === 0 && void model.point(at === undefined ? at : { target: this.#side, at }),
       complete: (before) => model.session.ask("complete", this.#side, before),
       dropped: (file) => model.attempt(() => load(file)),
@@ -134,7 +159,10 @@ export class SchemaPane {
       this.#show(references.length + 1);
     };
     const remove = () =>
-      model.act("Removed the reference.", this.#withReferences(references.toSpliced(this.#shown - 1, 1)));
+      model.act(
+        "Removed the reference.",
+        this.#withReferences(references.toSpliced(this.#shown - 1, 1), this.#shown),
+      );
     return html`${this.#shown > 0 ? button("Remove", remove) : nothing}
       ${button("+ Reference", add, { title: "Add a schema that defines a named type used here" })}
       ${button("Format", () => model.attempt(() => this.#format()))}`;
@@ -180,12 +208,16 @@ export class SchemaPane {
       ...Object.fromEntries(this.#references().map(named)),
     };
     const unwrapped = model.report?.[this.#side]?.unwrapped;
-    const isShared = this.#side === "reader" && this.#shown > 0 && !model.case.readerReferences;
+    const other = this.#side === "reader" ? "writer" : "reader";
+    const parting =
+      this.#side === "reader" || this.#isSettled(this.#shown)
+        ? "Editing it here gives each side its own copy."
+        : "";
     return html`<div class="pane">
       <div class="bar"><span class="title">${this.#title} schema</span>${extra}<span class="gap"></span>${readOnly ? nothing : this.#actions()}</div>
       ${this.#editors.length > 1 ? html`<div class="bar minor">${tabs(`${this.#title} texts`, names, String(this.#shown), (key) => this.#show(Number(key)))}</div>` : nothing}
       ${this.#editors.map((editor, index) => html`<div class="editor" ?hidden=${index !== this.#shown}>${editor.dom}</div>`)}
-      ${isShared ? notice("note", "Shared with the writer. Editing it here gives the reader its own copy.") : nothing}
+      ${this.#isShared(this.#shown) ? notice("note", `Shared with the ${other}. ${parting}`) : nothing}
       ${unwrapped ? notice("note", unwrapped) : nothing}
       ${this.#details()}
       <div class="bar foot">${this.#footer()}</div>

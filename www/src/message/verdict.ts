@@ -1,13 +1,44 @@
 // The verdict in both directions, and the order to roll the change out in.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Advice, Case, Side, Verdict } from "../../wasm/full.js";
-import { TONES, verdictSign } from "../ui/labels.js";
-import { select } from "../ui/widgets.js";
+import type { Advice, Case, Report, Side, Verdict } from "../../wasm/full.js";
+import { TONES, verdictLabel } from "../ui/labels.js";
+import { select, sign, type Tone } from "../ui/widgets.js";
 import type { Context } from "./context.js";
 
-export function verdictSentence(verdict: Verdict, who: Side): string {
-  const whose = who === "reader" ? "writer" : "reader";
-  return `The ${who} ${verdict === "breaks" ? "cannot" : "can"} read the ${whose}'s data${verdict === "loses" ? ", with losses" : ""}`;
+export interface VerdictLine {
+  tone: Tone;
+  label: string;
+  text: string;
+}
+
+function fares(verdict: Verdict, guessed: boolean, who: Side): string {
+  const losses = guessed
+    ? ", but may lose a field that looks renamed"
+    : verdict === "loses"
+      ? ", with losses"
+      : "";
+  return `${who} ${verdict === "breaks" ? "cannot" : "can"} read the ${who === "reader" ? "writer" : "reader"}'s data${losses}`;
+}
+
+/** The first line is the headline. Under an alert, what the schemas say is no longer good news. */
+export function verdictLines(report: Report): VerdictLine[] {
+  const alerts = report.alerts.map(
+    ({ severity, message: text }): VerdictLine =>
+      severity === "error" ? { tone: "bad", label: "Error", text } : { tone: "warn", label: "Warning", text },
+  );
+  const line = (verdict: Verdict | undefined, guessed: boolean, who: Side): VerdictLine[] => {
+    if (!verdict) return [];
+    const [tone, label, words] = [
+      TONES[verdict],
+      verdictLabel(verdict, guessed),
+      fares(verdict, guessed, who),
+    ];
+    if (alerts.length === 0) return [{ tone, label, text: `The ${words}` }];
+    return [{ tone: tone === "good" ? "note" : tone, label, text: `By their types alone, the ${words}` }];
+  };
+  const forth = line(report.verdict, report.guessed, "reader");
+  if (!report.reader) return alerts.length > 0 ? alerts : forth;
+  return [...alerts, ...forth, ...line(report.reverseVerdict, report.reverseGuessed, "writer")];
 }
 
 /** Advice that holds whichever schema is newer is given once. */
@@ -29,24 +60,26 @@ export function swapped({ writer, reader = "", references, readerReferences, new
 
 export function verdictBar({ model }: Context): TemplateResult {
   const { report, case: input } = model;
-  const line = (verdict: Verdict, who: Side) =>
-    html`<p class=${who === "reader" ? "main" : ""}>${verdictSign(verdict)}${verdictSentence(verdict, who)}</p>`;
-  const verdicts = () => {
-    if (!report) return html`<p>${model.failure ? "No verdict" : "Loading the engine…"}</p>`;
-    if (!report.verdict || !report.reverseVerdict)
-      return html`<p>${input.writer.trim() ? "No verdict until the schemas are valid" : "Paste a writer schema to begin"}</p>`;
-    if (!report.reader)
-      return html`${line(report.verdict, "reader")}<p>Paste a reader schema to check a change</p>`;
-    return html`${line(report.verdict, "reader")}${line(report.reverseVerdict, "writer")}`;
+  const lines = report && input.writer.trim() ? verdictLines(report) : [];
+  const line = ({ tone, label, text }: VerdictLine, index: number) =>
+    html`<p class=${index === 0 ? "main" : ""}>${sign(tone, label)}${text}</p>`;
+  const prompt = () => {
+    if (!report) return model.failure ? "No verdict" : "Loading the engine…";
+    if (!input.writer.trim()) return "Paste a writer schema to begin";
+    if (lines.length === 0) return "No verdict";
+    return report.verdict && !report.reader ? "Paste a reader schema to check a change" : "";
   };
   const newer = select<Side>(
     "Which schema is newer?",
     { "": "Not set", reader: "Reader is newer", writer: "Writer is newer" },
     input.newer,
-    (newer) => model.edit({ newer }),
+    (newer) => {
+      model.hasChosenNewer = true;
+      model.edit({ newer });
+    },
   );
-  return html`<div class="verdict ${report?.verdict ? TONES[report.verdict] : ""}">
-    <div class="verdicts result" role="status">${verdicts()}</div>
+  return html`<div class="verdict ${lines[0]?.tone ?? ""}">
+    <div class="verdicts result" role="status">${lines.map(line)}${prompt() ? html`<p>${prompt()}</p>` : nothing}</div>
     <div class="advice result">${adviceSentences(report?.advice ?? []).map((sentence) => html`<p>${sentence}</p>`)}</div>
     ${report?.reader ? html`<label class="newer">Which is newer? ${newer}</label>` : nothing}
   </div>`;

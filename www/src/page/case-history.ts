@@ -1,6 +1,7 @@
 // Keeps the case in the address bar. Typing rewrites the current history entry; opening anything else adds
 // one, so Back always returns to what the user had.
 import type { Case } from "../../wasm/full.js";
+import { caseInUse, sourceOf } from "../library/case.js";
 import { tagOf } from "../library/fragment.js";
 import { fromLink } from "../library/links.js";
 import { siteAddress } from "../ui/browser.js";
@@ -11,18 +12,20 @@ const SETTLE_MS = 300;
 const LONGEST_LINK = 1_000_000;
 const UNSAVED = "avro-playground unsaved";
 
-/** Links outlive today's defaults, so they state every option. */
-export function explicit(input: Case): Case {
-  return {
+/** A case as it leaves the tab: only what is in use, and with every option, since links outlive today's defaults. */
+export function shared(input: Case): Case {
+  return caseInUse({
     ...input,
-    source: input.source ?? (input.bytes?.trim() ? "bytes" : "record"),
+    source: sourceOf(input),
     input: input.input ?? "auto",
     output: input.output ?? "plain",
-  };
+  });
 }
 
+const hasHiddenText = (input: Case) => Boolean(input[sourceOf(input) === "bytes" ? "record" : "bytes"]);
+
 export class CaseHistory {
-  /** Each entry's latest case. The address lags a moment behind, and cannot hold a very large one. */
+  /** Each entry's latest case. The address lags a moment behind, and holds neither a very large one nor hidden text. */
   readonly #cases = new Map<string, Case>();
   readonly #unsaved = new Set<string>();
   readonly #tooLarge = new Set<string>();
@@ -32,7 +35,8 @@ export class CaseHistory {
     addEventListener("beforeunload", (event) => this.#tooLarge.size > 0 && event.preventDefault());
     addEventListener("pagehide", () => {
       const small = [...this.#unsaved].filter((entry) => !this.#tooLarge.has(entry));
-      for (const entry of small)
+      // The newest go first, in case the room runs out.
+      for (const entry of small.reverse())
         sessionStorage.setItem(`${UNSAVED} ${entry}`, JSON.stringify(this.#cases.get(entry)));
     });
   }
@@ -66,7 +70,9 @@ export class CaseHistory {
     const known = this.#cases.get(entry) ?? rescued;
     if (known && (rescued || this.#unsaved.has(entry))) this.update(known);
     if (known || location.hash.length <= 1 || tagOf(location.hash) === "workspace-") return known;
-    return fromLink(location.href);
+    const linked = await fromLink(location.href);
+    if (hasHiddenText(linked) && this.#entry() === entry) this.update(linked);
+    return linked;
   }
 
   update(input: Case): void {
@@ -84,11 +90,11 @@ export class CaseHistory {
   }
 
   async #save(entry: string, input: Case): Promise<void> {
-    const link = await call("toLink", explicit(input), "").catch(() => undefined);
+    const link = await call("toLink", shared(input), "").catch(() => undefined);
     if (this.#entry() !== entry || this.#cases.get(entry) !== input) return;
     const fits = link !== undefined && link.length <= LONGEST_LINK;
     history.replaceState(history.state, "", siteAddress() + location.search + (fits ? link : ""));
-    if (fits) this.#unsaved.delete(entry);
+    if (fits && !hasHiddenText(input)) this.#unsaved.delete(entry);
     this.#tooLarge[fits ? "delete" : "add"](entry);
   }
 }

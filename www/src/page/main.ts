@@ -4,10 +4,10 @@ import type { Case } from "../../wasm/full.js";
 import { tagOf } from "../library/fragment.js";
 import { fromCaseFile, isCaseFile } from "../library/links.js";
 import { MessageView } from "../message/message-view.js";
-import { onFilesDropped } from "../ui/browser.js";
+import { onFilesDropped, readText } from "../ui/browser.js";
 import type { LoadedView, ViewFactory } from "../ui/shell.js";
 import { button, messageOf, notice, type Tone } from "../ui/widgets.js";
-import { CaseHistory, explicit } from "./case-history.js";
+import { CaseHistory, shared } from "./case-history.js";
 import { type Example, OPENING } from "./examples.js";
 import { examplesMenu } from "./examples-menu.js";
 import { clearingLeftovers } from "./leftovers.js";
@@ -78,7 +78,7 @@ function openCase(input: Case, example?: Example): void {
 /** Opens a case file, a container file or a workspace file, wherever it was dropped. */
 async function offerFile(file: File): Promise<boolean> {
   const start = await file.slice(0, 1000).text();
-  if (isCaseFile(start)) openCase(fromCaseFile(await file.text()));
+  if (isCaseFile(start)) openCase(fromCaseFile(await readText(file, file.name)));
   else if (start.startsWith("Obj\x01")) (await go("file"))?.takeFiles([file]);
   else if (start.includes('"avro-playground-workspace"')) (await go("registry"))?.takeFiles([file]);
   else return false;
@@ -106,10 +106,10 @@ function drawHeader(): void {
     return html`<a class="button" href="./${searchFor(name)}" aria-current=${name === view ? "page" : nothing} @click=${open}>${VIEWS[name]}</a>`;
   };
   const share = reporting(async () =>
-    (await import("./share-dialog.js")).openShareDialog(explicit(message.case), message.report),
+    (await import("./share-dialog.js")).openShareDialog(shared(message.case), message.report),
   );
   const embed = reporting(async () =>
-    (await import("./embed-dialog.js")).openEmbedDialog(explicit(message.case)),
+    (await import("./embed-dialog.js")).openEmbedDialog(shared(message.case)),
   );
   render(
     html`<nav class="tabs" aria-label="Views">${(Object.keys(VIEWS) as ViewName[]).map(link)}</nav>

@@ -1,6 +1,6 @@
 // A report for a bug tracker or a pull request. Whatever came from the user stays inside a code block.
 import type { Report } from "../../wasm/full.js";
-import { adviceSentences, verdictSentence } from "../message/verdict.js";
+import { adviceSentences, verdictLines } from "../message/verdict.js";
 
 function codeBlock(lines: string[]): string {
   const text = lines.map((line) => line.replace(/[\r\n]+/g, " ")).join("\n");
@@ -11,16 +11,15 @@ function codeBlock(lines: string[]): string {
 }
 
 export function markdownReport(report: Report, link: string | undefined): string {
-  const { verdict, reverseVerdict, advice, problems, findings, findingCount } = report;
+  const [headline = "No verdict", ...rest] = verdictLines(report).map(({ text }) => text);
+  const { advice, problems, findings, findingCount } = report;
   const lines = [
     ...problems.map(({ severity, message }) => `${severity}: ${message}`),
     ...findings.map(({ severity, rule, message }) => `${severity} [${rule}]: ${message}`),
     ...(findingCount > findings.length ? [`and ${findingCount - findings.length} more findings`] : []),
   ];
   const parts = [
-    verdict && reverseVerdict
-      ? `**${verdictSentence(verdict, "reader")}.** ${verdictSentence(reverseVerdict, "writer")}.`
-      : "**No verdict: a schema is not valid.**",
+    [`**${headline}.**`, ...rest.map((text) => `${text}.`)].join(" "),
     adviceSentences(advice)
       .map((sentence) => `- ${sentence}`)
       .join("\n"),

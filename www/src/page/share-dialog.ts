@@ -11,7 +11,7 @@ import { markdownReport } from "./markdown.js";
 
 export async function openShareDialog(input: Case, report: Report | undefined): Promise<void> {
   const link = await call("toLink", input, siteAddress()).catch(() => undefined);
-  const offer = await linkOffer("case", link, "both schemas and your record or bytes");
+  const offer = await linkOffer("case", link, `the schemas and your ${input.source}`);
   const buttons = html`${report ? copyButton("Copy Markdown report", () => markdownReport(report, link), "outlined") : nothing}
     ${button("Download case file", () => download("avro-case.json", toCaseFile(input)), { kind: "outlined" })}`;
   const remedy = "For anyone else, download the case file: dropping it on their copy of the page opens it.";

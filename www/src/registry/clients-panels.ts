@@ -10,6 +10,7 @@ import { answered, pager } from "./parts.js";
 const FARES = {
   reads: "reads the latest version's data",
   loses: "loses some of the latest version's data",
+  guessed: "may lose a field that looks renamed",
   breaks: "cannot read the latest version's data",
 };
 
@@ -23,15 +24,18 @@ export class ConsumersPanel {
     this.#draft = new DraftEditor(model, "Consumer's schema");
   }
 
-  #consumer(subject: string, { name, version, schema, verdict }: ConsumerView): TemplateResult {
+  #consumer(
+    subject: string,
+    { name, version, schema, references, verdict, guessed }: ConsumerView,
+  ): TemplateResult {
     const model = this.#model;
     const edit = () => {
-      if (schema) this.#draft.startFrom(schema);
+      if (schema) this.#draft.startFrom(schema, references);
       model.set(this.#form, { name, reads: version ? `v${version}` : schema ? "own" : "latest" });
     };
-    return html`<li>${verdict ? verdictSign(verdict) : nothing}<div><div class="cluster"><b>${name}</b><span class="gap"></span>
+    return html`<li>${verdict ? verdictSign(verdict, guessed) : nothing}<div><div class="cluster"><b>${name}</b><span class="gap"></span>
         ${button("Edit", edit)}${button("Remove", () => model.act({ type: "remove-consumer", subject, name }))}</div>
-      <p class="aside">On ${version ? `version ${version}` : schema ? "its own schema" : "use.latest.version"}${verdict ? `, it ${FARES[verdict]}` : ""}.</p></div></li>`;
+      <p class="aside">On ${version ? `version ${version}` : schema ? "its own schema" : "use.latest.version"}${verdict ? `, it ${FARES[guessed ? "guessed" : verdict]}` : ""}.</p></div></li>`;
   }
 
   template(view: SubjectView): TemplateResult {
@@ -50,8 +54,8 @@ export class ConsumersPanel {
     const reads = form.reads && form.reads in options ? form.reads : (pinned[0]?.[0] ?? "own");
     const editor = this.#draft.template(view);
     const save = () =>
-      this.#draft.store(async (schema) => {
-        const draft = reads === "own" ? { schema } : undefined;
+      this.#draft.store(async (own) => {
+        const draft = reads === "own" ? own : undefined;
         const version = Number(reads.slice(1)) || undefined;
         const outcome = await model.act({ type: "set-consumer", subject, name: form.name, draft, version });
         return Boolean(draft && outcome && !outcome.refused);
@@ -61,7 +65,7 @@ export class ConsumersPanel {
         <ul class="findings">${pager.draw(model, "consumers", consumers, (consumer) => this.#consumer(subject, consumer))}</ul></div>
       <div class="stack"><h3>Add or change a consumer</h3>
         <div class="cluster">${textField("Name", form.name, (name) => model.set(form, { name }))}${select("Reads with", options, reads, (reads) => model.set(form, { reads }))}${button("Save consumer", save, { kind: "primary" })}</div>
-        <div ?hidden=${reads !== "own"}>${editor}</div></div></div>`;
+        <div class="stack" ?hidden=${reads !== "own"}>${editor}</div></div></div>`;
   }
 }
 
@@ -85,7 +89,7 @@ export class ProducerPanel {
       <div class="stack"><h3>What happens when it sends</h3>
         <div class="cluster">${checkbox("auto.register.schemas", settings.autoRegister, (autoRegister) => model.set(settings, { autoRegister }))}
           ${checkbox("use.latest.version", settings.useLatest, (useLatest) => model.set(settings, { useLatest }))}</div>
-        ${answered(model.watch(`producer ${subject}`, "produce", { subject, draft: { schema: this.#draft.text }, ...settings }), outcome)}
+        ${answered(model.watch(`producer ${subject}`, "produce", { subject, draft: this.#draft.draft, ...settings }), outcome)}
         <p class="aside">This follows Confluent's Java serializer, and changes nothing in the workspace.</p></div></div>`;
   }
 }

@@ -1,7 +1,7 @@
 // Bringing schemas and workspaces in, and sending a workspace out.
 import { html, nothing } from "lit";
 import type { Action, ImportFile, Level, Mode } from "../../wasm/full.js";
-import { download, siteAddress } from "../ui/browser.js";
+import { download, readText, siteAddress } from "../ui/browser.js";
 import { openDialog } from "../ui/dialog.js";
 import { linkOffer } from "../ui/link-offer.js";
 import { loopbackWarning } from "../ui/loopback.js";
@@ -21,12 +21,17 @@ export async function openShareDialog(model: Model): Promise<void> {
   openDialog("Share this workspace", () => html`${warning}${offer(save)}`);
 }
 
+let lastBatch = 0;
+
 /** A workspace file opens as a workspace of its own. Anything else is returned, for importing. */
 export async function openWorkspaceFiles(model: Model, files: File[]): Promise<ImportFile[]> {
   const rest: ImportFile[] = [];
+  // A browser does not say which folder a file is from, but those that are chosen together share one.
+  const batch = ++lastBatch;
   for (const file of files) {
-    const text = await file.text();
-    if (!text.includes('"avro-playground-workspace"')) rest.push({ name: file.name, text });
+    const name = file.webkitRelativePath || file.name;
+    const text = await readText(file, name);
+    if (!text.includes('"avro-playground-workspace"')) rest.push({ name, text, batch });
     else {
       await model.add(file.name.replace(/\.json$/, ""), { text });
       model.say("good", `Opened ${file.name} as a workspace of its own. Your others are unchanged.`);
@@ -55,6 +60,15 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       if (rest.length === 0) close();
       change({ files: [...state.files, ...rest] });
     };
+    const pickFolder = async (inside: File[]) => {
+      const schemas = inside.filter(({ name }) => /\.avsc$/i.test(name));
+      if (schemas.length === 0) throw new Error("That folder has no .avsc files.");
+      await pick(
+        schemas.sort((a, b) =>
+          a.webkitRelativePath.localeCompare(b.webkitRelativePath, "en", { numeric: true }),
+        ),
+      );
+    };
     const all = [
       ...state.files,
       ...(state.pasted.trim() ? [{ name: "The pasted text", text: state.pasted }] : []),
@@ -64,11 +78,17 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       const [outcome] = state.isNew
         ? await model.add("Imported", { actions: [[action, model.signature]] })
         : [await model.change(action)];
-      if (outcome) model.say(outcome.notes.length > 0 ? "warn" : "good", outcome.message, outcome.notes);
+      if (outcome)
+        model.say(
+          outcome.skipped > 0 ? "bad" : outcome.notes.length > 0 ? "warn" : "good",
+          outcome.message,
+          outcome.notes,
+        );
       close();
     };
     return html`<p>Choose <code>.avsc</code> files, a workspace file, or your registry's replies to <code>GET /schemas</code>, <code>/config</code> and <code>/mode</code>.</p>
-      <div class="cluster">${filePicker("Choose files", (picked) => pick(picked).catch(failed), { kind: "outlined", multiple: true })}<span>${counted(state.files.length, "file")} chosen</span></div>
+      <div class="cluster">${filePicker("Choose files", (picked) => pick(picked).catch(failed), { kind: "outlined", multiple: true })}
+        ${filePicker("Choose a folder", (inside) => pickFolder(inside).catch(failed), { kind: "outlined", folder: true })}<span>${counted(state.files.length, "file")} chosen</span></div>
       <textarea rows="4" aria-label="Or paste one" placeholder="Or paste one here" @input=${(event: Event) => change({ pasted: typedIn(event) })}></textarea>
       <p>A list of schemas does not say the registry's level or mode. Unless you add those replies, choose them:</p>
       <div class="cluster">${select("Level", { "": "Level…", ...LEVELS }, state.level, (level) => change({ level }))}${select("Mode", { "": "Mode…", ...MODES }, state.mode, (mode) => change({ mode }))}</div>

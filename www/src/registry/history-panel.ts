@@ -40,10 +40,10 @@ export class HistoryPanel {
       (page) => pages[Number(page ?? 0)] ?? pages[0],
     );
     const ranges = Object.fromEntries(pages.map((page, index) => [index, `${page[0]} to ${page.at(-1)}`]));
-    const cell = ({ verdict, accepted }: MatrixCell, reader: number, writer: number) => {
+    const cell = ({ verdict, guessed, accepted }: MatrixCell, reader: number, writer: number) => {
       const differs = accepted !== (verdict !== "breaks");
-      const label = `Version ${reader} ${WORDS[verdict]} version ${writer}${differs ? `, though the registry ${accepted ? "accepts" : "refuses"} it` : ""}`;
-      return html`<td><button type="button" aria-label=${label} title=${label} @click=${() => this.#open(subject, reader, writer)}>${verdictSign(verdict)}${differs ? "*" : ""}</button></td>`;
+      const label = `Version ${reader} ${guessed ? "may lose data from" : WORDS[verdict]} version ${writer}${differs ? `, though the registry ${accepted ? "accepts" : "refuses"} it` : ""}`;
+      return html`<td><button type="button" aria-label=${label} title=${label} @click=${() => this.#open(subject, reader, writer)}>${verdictSign(verdict, guessed)}${differs ? "*" : ""}</button></td>`;
     };
     const table = (
       rows: MatrixCell[][],

@@ -43,6 +43,7 @@ export class Model {
   readonly #draw: () => void;
   readonly #otherTabs = new BroadcastChannel("avro-playground workspaces");
   readonly #slots = new Map<string, Slot>();
+  #refreshing = Promise.resolve();
   #generation = 0;
   #isDrawDue = false;
 
@@ -95,9 +96,15 @@ export class Model {
     }
   }
 
-  async refresh(wanted?: string): Promise<void> {
-    this.shelf = await call("listWorkspaces");
-    if (this.shelf.length === 0) return this.add("Example", { actions: EXAMPLE }).then(() => {});
+  /** One at a time, or an earlier list could arrive last and put another workspace on show. */
+  refresh(wanted?: string): Promise<void> {
+    const refreshed = this.#refreshing.then(() => this.#refresh(wanted));
+    this.#refreshing = refreshed.catch(() => {});
+    return refreshed;
+  }
+
+  async #refresh(wanted: string | undefined): Promise<void> {
+    this.shelf = await call("listWorkspaces", { name: "Example", actions: EXAMPLE });
     const id =
       [wanted, this.id].find((id) => this.shelf.some((entry) => entry.id === id)) ?? this.shelf[0]?.id ?? "";
     if (id !== this.id) this.#slots.clear();
@@ -112,6 +119,7 @@ export class Model {
   }
 
   async add(name: string, origin: Origin): Promise<Outcome[]> {
+    await this.#refreshing;
     const { id, outcomes } = await call("addWorkspace", name, origin);
     await this.#changed(id);
     return outcomes;
@@ -125,7 +133,7 @@ export class Model {
   async change(action: Action, { who = this.signature.who, why = "" } = {}): Promise<Outcome> {
     const outcome = await call("changeWorkspace", this.id, action, { who, why });
     await this.#changed();
-    this.say(outcome.refused ? "bad" : "good", outcome.message, outcome.notes);
+    this.say(outcome.refused || outcome.skipped > 0 ? "bad" : "good", outcome.message, outcome.notes);
     return outcome;
   }
 

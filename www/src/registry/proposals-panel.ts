@@ -54,26 +54,26 @@ export class ProposalsPanel {
   }
 
   #proposal(subject: SubjectView, proposal: ProposalView): TemplateResult {
-    const { id, status, author, reason, outcome, schema } = proposal;
+    const { id, status, author, reason, outcome, schema, references } = proposal;
     const [tone, label] = STATUSES[status];
     return html`<li class="card" id="proposal-${id}" tabindex="-1"><div class="cluster"><h3>${id}. ${reason}</h3><span class="badge ${tone}">${label}</span></div>
       <details><summary>The schema that ${author} proposed</summary><pre>${schema.slice(0, 20_000)}</pre>
-        ${button("Start a change from this", () => this.#draft.startFrom(schema), { kind: "outlined" })}</details>
+        ${button("Start a change from this", () => this.#draft.startFrom(schema, references), { kind: "outlined" })}</details>
       ${status === "pending" ? this.#decision(subject, proposal) : notice(tone, outcome)}</li>`;
   }
 
   #newProposal(view: SubjectView): TemplateResult {
     const [model, subject, owner] = [this.#model, view.scope.scope, view.owner];
     const editor = this.#draft.template(view);
-    const draft = { schema: this.#draft.text };
-    const form = this.#form(`draft ${subject}`, draft.schema, view);
+    const { draft } = this.#draft;
+    const form = this.#form(`draft ${subject}`, JSON.stringify(draft), view);
     const review = draft.schema.trim()
       ? model.watch(`draft ${subject}`, "review", subject, draft)
       : undefined;
     const submit = (type: "propose" | "register") =>
-      this.#draft.store(async (schema) => {
+      this.#draft.store(async (draft) => {
         const outcome = await model.act(
-          { type, subject, draft: { schema }, ...(type === "register" && { acceptLoss: form.acceptLoss }) },
+          { type, subject, draft, ...(type === "register" && { acceptLoss: form.acceptLoss }) },
           { why: form.why },
         );
         if (!outcome) return false;

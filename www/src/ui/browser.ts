@@ -11,6 +11,16 @@ export function warnBeforeLeaving(wouldLose: () => boolean): void {
   addEventListener("beforeunload", (event) => wouldLose() && event.preventDefault());
 }
 
+/** Unlike `blob.text()`, refuses what is not UTF-8 instead of replacing it. */
+export async function readText(blob: Blob, name: string): Promise<string> {
+  const bytes = await blob.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
 const sheets = new Map<string, CSSStyleSheet>();
 
 /** Constructed sheets need no `unsafe-inline`, and are shared by every embed on a page. */

@@ -1,6 +1,6 @@
 // A CodeMirror editor for JSON or bytes, with the engine's problems underlined.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import type { Diagnostic } from "@codemirror/lint";
 import { Compartment, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
 import {
   Decoration,
@@ -22,7 +22,8 @@ export interface EditorOptions {
   hint?: string;
   readOnly?: boolean;
   plain?: boolean;
-  changed?: (text: string) => void;
+  /** `isReplaced` says that most of the old text went at once, as on pasting over it. */
+  changed?: (text: string, isReplaced: boolean) => void;
   /** The pointer or the cursor is at this offset, or has left. */
   pointed?: (offset: number | undefined) => void;
   complete?: (before: string) => Promise<Completion[]>;
@@ -84,11 +85,15 @@ export class Editor {
       keymap.of([...defaultKeymap, ...historyKeymap]),
       plain ? [] : jsonColours,
       lit,
-      EditorView.updateListener.of(({ docChanged, selectionSet, state, view }) => {
+      EditorView.updateListener.of(({ changes, docChanged, selectionSet, state, view }) => {
         if (this.#isSetting) return;
         if (docChanged) {
           this.#text = state.doc.toString();
-          changed?.(this.#text);
+          let removed = 0;
+          changes.iterChangedRanges((from, to) => {
+            removed += to - from;
+          });
+          changed?.(this.#text, removed * 2 > changes.length);
         } else if (selectionSet && view.hasFocus) pointed?.(state.selection.main.head);
       }),
       EditorView.domEventHandlers({
@@ -149,6 +154,8 @@ export class Editor {
   showProblems(problems: Problem[]): void {
     if (problems.length + this.#problems.length === 0) return;
     this.#problems = problems;
+    // A fix's offsets hold only for the text that it was made for.
+    const text = this.#text;
     const diagnostics = problems.slice(0, 200).map(
       ({ range, severity, message, fix }): Diagnostic => ({
         ...this.#clamped(range ?? { from: 0, to: 0 }),
@@ -156,11 +163,15 @@ export class Editor {
         message: unmarked(message),
         actions:
           fix && !this.#view.state.readOnly
-            ? [{ name: fix.title, apply: (view) => view.dispatch({ changes: fix.edits }) }]
+            ? [{ name: fix.title, apply: () => text === this.#text && this.apply(fix.edits) }]
             : [],
       }),
     );
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+    // Loaded with the first mistake, to keep it out of the first download.
+    void import("@codemirror/lint").then(({ setDiagnostics }) => {
+      const isCurrent = problems === this.#problems && (text === this.#text || problems.length === 0);
+      if (isCurrent) this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+    });
   }
 
   apply(edits: NonNullable<Problem["fix"]>["edits"]): void {

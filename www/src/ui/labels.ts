@@ -17,5 +17,8 @@ export const DIALECTS = { plain: "Plain JSON", avro: "Avro JSON" };
 
 export const TONES: Record<Verdict, Tone> = { reads: "good", loses: "warn", breaks: "bad" };
 
-export const verdictSign = (verdict: Verdict) =>
-  sign(TONES[verdict], { reads: "Reads", loses: "Loses data", breaks: "Breaks" }[verdict]);
+export const verdictLabel = (verdict: Verdict, guessed = false) =>
+  guessed ? "May lose data" : { reads: "Reads", loses: "Loses data", breaks: "Breaks" }[verdict];
+
+export const verdictSign = (verdict: Verdict, guessed = false) =>
+  sign(TONES[verdict], verdictLabel(verdict, guessed));

@@ -1,9 +1,12 @@
 // An editor for a schema on its own, with the engine's completions, underlined mistakes and quick fixes.
 import type { Problem } from "../../wasm/full.js";
 import { Session } from "../worker/session.js";
+import { readText } from "./browser.js";
 import { Editor, type EditorOptions } from "./editor.js";
 
 export interface SchemaEditorOptions extends Omit<EditorOptions, "complete" | "dropped"> {
+  /** A dropped file could not be loaded. */
+  failed: (error: unknown) => void;
   /** The texts that define named types which the schema may use. */
   references?: () => Promise<string[]>;
   /** Picks the problems to underline, where the text alone does not settle them. */
@@ -18,17 +21,19 @@ export class SchemaEditor extends Editor {
   constructor(options: SchemaEditorOptions) {
     super({
       ...options,
-      changed: (text) => {
-        options.changed?.(text);
+      changed: (text, isReplaced) => {
+        options.changed?.(text, isReplaced);
         void this.#check();
       },
       complete: (before) => this.#session.ask("complete", "writer", before),
-      dropped: async (file) => {
-        this.text = await file.text();
-        options.changed?.(this.text);
-      },
+      dropped: (file) => void this.#load(file).catch(options.failed),
     });
     this.#options = options;
+  }
+
+  async #load(file: File): Promise<void> {
+    this.text = await readText(file, file.name);
+    this.#options.changed?.(this.text, true);
   }
 
   override get text(): string {

@@ -35,7 +35,9 @@ export function button(
   action: () => unknown,
   { kind = "", title = "", disabled = false } = {},
 ): TemplateResult {
-  return html`<button type="button" class=${kind} title=${title || nothing} ?disabled=${disabled} @click=${action}>${label}</button>`;
+  // By the second click of a double click, another card's button may be under the pointer.
+  const clicked = ({ detail }: MouseEvent) => detail > 1 || action();
+  return html`<button type="button" class=${kind} title=${title || nothing} ?disabled=${disabled} @click=${clicked}>${label}</button>`;
 }
 
 /** The empty key stands for "unset". */
@@ -108,12 +110,12 @@ export function checkbox(
 export function filePicker(
   label: string,
   take: (files: File[]) => unknown,
-  { kind = "", multiple = false } = {},
+  { kind = "", multiple = false, folder = false } = {},
 ): TemplateResult {
   const changed = ({ target }: Event) => {
     const input = target as HTMLInputElement;
     if (input.files?.length) take([...input.files]);
     input.value = "";
   };
-  return html`<label class="button ${kind}">${label}<input type="file" class="offscreen" ?multiple=${multiple} @change=${changed}></label>`;
+  return html`<label class="button ${kind}">${label}<input type="file" class="offscreen" ?multiple=${multiple} ?webkitdirectory=${folder} @change=${changed}></label>`;
 }

@@ -2,7 +2,6 @@
 import type { Case, Evaluation, Report } from "../../wasm/full.js";
 import type * as small from "../../wasm/small.js";
 import { forEngine } from "../library/case.js";
-import { AvroError } from "../library/errors.js";
 import { anyEngine, fullEngine } from "./engines.js";
 
 /** From this many characters, fetching the faster engine pays for itself. */
@@ -25,12 +24,13 @@ function hold(view: number, input: Case, engine: { Evaluation: typeof small.Eval
 }
 
 export async function evaluate(view: number, given: Case, findings: number): Promise<Report> {
-  const input = forEngine(given, (why) => new AvroError("usage", `This is not a case: ${why}.`));
+  const input = forEngine(given);
   const size = [input.writer, input.reader, input.record, input.bytes].reduce(
     (sum, text) => sum + (text?.length ?? 0),
     0,
   );
-  const report = hold(view, input, await (size > LARGE ? fullEngine().catch(anyEngine) : anyEngine())).report(
+  const wantsFull = size > LARGE || input.writeFraming === "glue-zlib";
+  const report = hold(view, input, await (wantsFull ? fullEngine().catch(anyEngine) : anyEngine())).report(
     findings,
   );
   // These can be megabytes long, and the view asks for them only to copy them.

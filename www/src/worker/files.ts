@@ -54,7 +54,8 @@ interface OpenFile {
 }
 
 let open: OpenFile | undefined;
-let output: AsyncGenerator<Uint8Array> | undefined;
+/** Exports and files being written, which can run side by side. */
+const outputs = new Map<number, AsyncGenerator<Uint8Array>>();
 const decoder = new TextDecoder();
 
 function current(): OpenFile {
@@ -210,21 +211,33 @@ export function searchFile(text: string): void {
   });
 }
 
-export function startExport(): void {
+export function startExport(id: number): void {
   const { file, options } = current();
-  output = (async function* () {
+  async function* lines() {
     for await (const event of readContainer(file, options))
       if (event.type === "records") yield event.jsonLines;
-  })();
+  }
+  outputs.set(id, lines());
 }
 
-export async function startWriting(schema: string, json: Blob, options: WriteOptions): Promise<void> {
+export async function startWriting(
+  id: number,
+  schema: string,
+  json: Blob,
+  options: WriteOptions,
+): Promise<void> {
   await fullEngine();
-  output = writeContainer(Schema.parse(schema, { lenient: true }), json, options);
+  outputs.set(id, writeContainer(Schema.parse(schema, { lenient: true }), json, options));
+}
+
+export async function endOutput(id: number): Promise<void> {
+  await outputs.get(id)?.return(undefined);
+  outputs.delete(id);
 }
 
 /** The next megabyte or so of an export or a written file. The page pulls, so nothing piles up. */
-export async function nextOutput(): Promise<Uint8Array<ArrayBuffer> | undefined> {
+export async function nextOutput(id: number): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  const output = outputs.get(id);
   if (!output) throw new Error("The engine was restarted. Try again.");
   const parts: Uint8Array[] = [];
   let size = 0;

@@ -80,15 +80,31 @@ async function save(transaction: Transaction, entry: Held): Promise<void> {
   }
 }
 
-export async function listWorkspaces(): Promise<(Shelved & { unsaved?: string })[]> {
-  const stored = (await (await begin())?.objectStore("index").getAll()) ?? [];
+function shelve(transaction: Transaction, name: string, workspace: Workspace): Promise<string> {
+  const entry = hold({ id: `${Date.now()} ${Math.random()}`, name, revision: 0, workspace });
+  return save(transaction, entry).then(() => entry.id);
+}
+
+/** An empty shelf gets `first`, in the same transaction, so that two tabs do not each add it. */
+export async function listWorkspaces(first: {
+  name: string;
+  actions: [Action, Signature][];
+}): Promise<(Shelved & { unsaved?: string })[]> {
+  const transaction = await begin();
+  const stored = (await transaction?.objectStore("index").getAll()) ?? [];
+  if (stored.length === 0 && ![...held.values()].some((entry) => entry.unsaved)) {
+    const workspace = new Workspace();
+    for (const [action, signature] of first.actions) workspace.apply(action, signature);
+    await shelve(transaction, first.name, workspace);
+    return listWorkspaces(first);
+  }
   const unsaved = [...held.values()]
     .filter((entry) => entry.unsaved)
     .map(({ workspace: _, ...entry }) => entry);
   return [...new Map([...stored, ...unsaved].map((entry) => [entry.id, entry])).values()];
 }
 
-/** Always a workspace of its own, so nothing stored is replaced. The same content is not stored twice. */
+/** Always a workspace of its own, so nothing stored is replaced. */
 export async function addWorkspace(
   name: string,
   origin: Origin,
@@ -102,21 +118,10 @@ export async function addWorkspace(
     "actions" in origin
       ? origin.actions.map(([action, signature]) => workspace.apply(action, signature))
       : [];
-  const [text, transaction] = [workspace.toText(), await begin()];
+  const transaction = await begin();
   const others = (await transaction?.objectStore("index").getAll()) ?? [];
-  for (const { id } of others) {
-    if (!held.get(id)?.unsaved && (await transaction?.objectStore("texts").get(id)) === text)
-      return { id, outcomes };
-  }
   const alike = others.filter((other) => other.name.startsWith(name)).length;
-  const entry = hold({
-    id: `${Date.now()} ${Math.random()}`,
-    name: alike > 0 ? `${name} ${alike + 1}` : name,
-    revision: 0,
-    workspace,
-  });
-  await save(transaction, entry);
-  return { id: entry.id, outcomes };
+  return { id: await shelve(transaction, alike > 0 ? `${name} ${alike + 1}` : name, workspace), outcomes };
 }
 
 export async function removeWorkspace(id: string): Promise<void> {
