@@ -32,7 +32,8 @@ jobs:
             target
           key: build-${{ hashFiles('Cargo.lock') }}
       - run: rustup update stable
-      - run: npm run build
+      # This builds the site too, so only one that passes is deployed.
+      - run: npm test
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

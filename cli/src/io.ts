@@ -1,6 +1,6 @@
 // Files and standard streams, with errors that say which file and where.
 import { once } from "node:events";
-import { createReadStream } from "node:fs";
+import { createReadStream, fstatSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { AvroError, evaluate, type Problem, Schema } from "avro-playground";
 import { Refusal } from "./command.js";
@@ -61,25 +61,53 @@ export function problemLine(files: Text[], { range, severity, message }: Problem
   return `${path}${range ? `:${range.line}:${range.column}` : ""}: ${severity}: ${printable(message)}`;
 }
 
-/** Refuses with every mistake at once. A lenient parse prints the mistakes that it lets pass. */
-export function parseSchema(files: SchemaFiles, { lenient = true, quiet = false } = {}): Schema {
+/**
+ * Refuses with every mistake at once. A lenient parse prints the mistakes that it lets pass, and a strict one
+ * lets pass only those that change nothing. `option` is where this schema's references are given.
+ */
+export function parseSchema(
+  files: SchemaFiles,
+  { lenient = true, quiet = false, option = "--ref" } = {},
+): Schema {
   const [writer = "", ...references] = textsOf(files);
+  const refusal = (problems: Problem[]) =>
+    new Refusal(
+      problems
+        .map((problem) => problemLine(files, problem))
+        .join("\n")
+        .replaceAll("under references", `with ${option}`),
+    );
+  let schema: Schema;
   try {
-    const schema = Schema.parse(writer, { references, lenient });
-    for (const problem of quiet ? [] : schema.problems)
-      console.error(problemLine(files, { ...problem, severity: "warning" }));
-    return schema;
+    schema = Schema.parse(writer, { references, lenient: true });
   } catch (error) {
-    if (!(error instanceof AvroError)) throw error;
-    const lines = evaluate({ writer, references }).problems.map((problem) => problemLine(files, problem));
-    throw new Refusal(lines.join("\n").replaceAll("under references", "with --ref"));
+    throw error instanceof AvroError ? refusal(evaluate({ writer, references }).problems) : error;
   }
+  const problems = lenient && quiet ? [] : schema.problems;
+  if (!lenient && problems.some(({ severity, tolerated }) => severity === "error" && !tolerated))
+    throw refusal(problems);
+  for (const problem of quiet ? [] : problems)
+    console.error(problemLine(files, { ...problem, severity: "warning" }));
+  return schema;
 }
 
 export async function loadSchema(path: string, references: string[]): Promise<Schema> {
   return parseSchema([await readText(path), ...(await readTexts(references))]);
 }
 
+/** Runs `action`, which writes `what`, and turns the system's error into a refusal. */
+export async function refusingFailure<T>(what: string, action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw new Refusal(`${what} could not be written: ${(error as Error).message}`);
+  }
+}
+
+const isOutputAFile = fstatSync(process.stdout.fd).isFile();
+
 export async function write(data: string | Uint8Array): Promise<void> {
-  if (!process.stdout.write(data)) await once(process.stdout, "drain");
+  // Node's own stream for a file takes a short write, as on a full disk, for a whole one.
+  if (isOutputAFile) await refusingFailure("The output", () => writeFileSync(process.stdout.fd, data));
+  else if (!process.stdout.write(data)) await once(process.stdout, "drain");
 }

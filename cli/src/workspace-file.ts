@@ -1,50 +1,10 @@
-// A workspace on disk.
+// A workspace on disk, and a schema for it.
 import { existsSync } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
-import { setTimeout } from "node:timers/promises";
 import { type Draft, Workspace } from "avro-playground";
-import { Refusal } from "./command.js";
 import { inFile, readText, readTexts, textsOf } from "./io.js";
-
-const LOCK_TRIES = 100;
 
 export async function openWorkspace(path: string): Promise<Workspace> {
   return inFile(path, async () => new Workspace((await readText(path)).text));
-}
-
-async function takeLock(lock: string) {
-  for (let tries = 0; tries < LOCK_TRIES; tries++) {
-    const file = await open(lock, "wx").catch((error: NodeJS.ErrnoException) =>
-      error.code === "EEXIST" ? undefined : Promise.reject(new Refusal(error.message)),
-    );
-    if (file) return file;
-    await setTimeout(50);
-  }
-  throw new Refusal(
-    `${lock} exists, so another command is changing the workspace. If none is, delete that file.`,
-  );
-}
-
-/** The new text goes into the lock file, which then takes the workspace's place: no change is lost or half made. */
-export async function changeWorkspace<T>(
-  path: string,
-  change: (workspace: Workspace) => T,
-  { create = false } = {},
-): Promise<T> {
-  const lock = `${path}.lock`;
-  const file = await takeLock(lock);
-  try {
-    const workspace = create && !existsSync(path) ? new Workspace() : await openWorkspace(path);
-    const result = change(workspace);
-    await file.writeFile(workspace.toText());
-    await file.close();
-    await rename(lock, path);
-    return result;
-  } catch (error) {
-    await file.close();
-    await rm(lock, { force: true });
-    throw error;
-  }
 }
 
 /** A reference is a file, or `SUBJECT@VERSION`. */

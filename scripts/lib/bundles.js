@@ -1,7 +1,7 @@
 // Bundles the TypeScript into dist: the library with its types, the command, and the site.
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { build } from "vite";
 import { renderManual } from "./manual.js";
 import { root, runScript } from "./shell.js";
@@ -12,7 +12,7 @@ const TARGET = ["chrome123", "firefox128", "safari17.5"];
 
 /** One file with nothing of Vite's added, so that other bundlers and Node can take it as it is. */
 function plain(input, file, { format = "es", minify = false, define, ...options } = {}) {
-  const output = { format, entryFileNames: file, minify };
+  const output = { format, entryFileNames: file, chunkFileNames: `${dirname(file)}/[name].js`, minify };
   const rolldownOptions = { input: at(input), output, ...options };
   return build({
     ...COMMON,

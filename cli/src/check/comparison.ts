@@ -9,7 +9,8 @@ import {
   type Side,
   toLink,
 } from "avro-playground";
-import { nameOf, parseSchema, type SchemaFiles, textsOf } from "../io.js";
+import { nameOf, parseSchema, type SchemaFiles } from "../io.js";
+import { sidesAsCase } from "../references.js";
 
 /** A witness and a fix cost a pass over the schemas each, so a flood of findings gets them only at its start. */
 const EXPLAINED = 50;
@@ -19,6 +20,7 @@ export interface Pair {
   writer: SchemaFiles;
   reader: SchemaFiles;
   newer: Side | undefined;
+  notRenames?: Case["notRenames"];
   /** Whether the registry makes this comparison too. It knows nothing of consumers. */
   isRegistrys: boolean;
   /** Leaves out findings that are no news, such as a consumer's loss that was accepted earlier. */
@@ -50,29 +52,17 @@ export interface Comparison {
 
 export const fails = ({ severity, allowed }: Item) => severity !== "note" && !allowed;
 
-function caseOf({ writer, reader, newer }: Pair, record: string | undefined): Case {
-  const [[writerText = "", ...references], [readerText, ...readerReferences]] = [
-    textsOf(writer),
-    textsOf(reader),
-  ];
-  const shared = references.join() === readerReferences.join();
-  return {
-    writer: writerText,
-    reader: readerText,
-    references,
-    readerReferences: shared ? undefined : readerReferences,
-    record,
-    input: record ? "avro" : undefined,
-    newer,
-  };
+function caseOf({ writer, reader, newer, notRenames }: Pair, record: string | undefined): Case {
+  return { ...sidesAsCase(writer, reader), record, input: record ? "avro" : undefined, newer, notRenames };
 }
 
 export async function compare(pair: Pair, allow: string[], site: string): Promise<Comparison> {
-  const { title, newer, counts = () => true } = pair;
+  const { title, newer, notRenames, counts = () => true } = pair;
   const result = checkCompatibility({
     writer: parseSchema(pair.writer, { quiet: true }),
     reader: parseSchema(pair.reader, { quiet: true }),
     newer,
+    notRenames,
   });
   const findings = result.findings.filter(counts).map((finding, index): Item => {
     const { rule, severity, path, message } = finding;
@@ -84,7 +74,7 @@ export async function compare(pair: Pair, allow: string[], site: string): Promis
       line: range.line,
       column: range.column,
     };
-    const isExplained = severity !== "note" && index < EXPLAINED;
+    const isExplained = (severity !== "note" || finding.rename) && index < EXPLAINED;
     const explanation = isExplained ? { witness: finding.witness, fixes: finding.fixes } : { fixes: [] };
     return {
       rule,

@@ -41,7 +41,7 @@ function text({ summary, comparisons }: Result): string[] {
       printable(
         `${item.file}:${item.line}:${item.column}: ${item.severity}${item.allowed ? " (allowed)" : ""} [${item.rule}]: ${item.message}`,
       ),
-      ...(fails(item) ? details(item).map((line) => `    ${line}`) : []),
+      ...(item.allowed ? [] : details(item).map((line) => `    ${line}`)),
     ]),
     ...(comparison.ok
       ? []

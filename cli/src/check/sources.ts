@@ -7,9 +7,21 @@ import {
   fromLink,
   type Level,
   pairings,
+  type Schema,
+  versionOrder,
 } from "avro-playground";
 import { Refusal } from "../command.js";
-import { inFile, nameOf, parseSchema, printable, readText, readTexts, type SchemaFiles } from "../io.js";
+import {
+  inFile,
+  nameOf,
+  parseSchema,
+  printable,
+  readText,
+  readTexts,
+  type SchemaFiles,
+  type Text,
+} from "../io.js";
+import { folderOf, withReferences, withTypes } from "../references.js";
 import { draftOf, openWorkspace } from "../workspace-file.js";
 import type { Pair } from "./comparison.js";
 
@@ -37,27 +49,50 @@ function pairsFor(level: Level, versions: SchemaFiles[], candidate: SchemaFiles)
   });
 }
 
+/** A reason to fail even where the level compares nothing. */
+function refusalOf(candidate: Schema): string | undefined {
+  const problem = candidate.problems.find(({ refusedByRegistry }) => refusedByRegistry);
+  return problem && `The registry refuses the schema itself. ${problem.message}`;
+}
+
 export async function historyJob(
-  paths: string[],
+  given: string[],
   level: Level,
-  references: string[],
-  oldReferences: string[],
+  referencePaths: string[],
+  oldReferencePaths: string[],
 ): Promise<Job> {
-  const [files, shared, older] = [
+  const paths = versionOrder(given);
+  const [compared, references, named] = [
     await readTexts(paths),
-    await readTexts(references),
-    await readTexts(oldReferences),
+    await readTexts(referencePaths),
+    await readTexts(oldReferencePaths),
   ];
-  const versions = files.map(
-    (file, index): SchemaFiles => [file, ...(index < files.length - 1 && older.length > 0 ? older : shared)],
-  );
-  const candidate = versions.pop() as SchemaFiles;
+  const newest = compared.at(-1) as Text;
+  const candidate = await withReferences(newest, references, compared);
   // Old versions are as they are, mistakes and all. The new one must be right.
-  for (const version of versions) parseSchema(version, { quiet: true });
-  parseSchema(candidate, { lenient: false });
+  const refusal = refusalOf(parseSchema(candidate, { lenient: false }));
+  const versions: SchemaFiles[] = [];
+  for (const old of compared.slice(0, -1)) {
+    const isBesideCandidate = folderOf(old) === folderOf(newest);
+    const fallback = references.filter((file) => isBesideCandidate || folderOf(file) === folderOf(old));
+    const version = await withTypes(old, { named, fallback, compared, option: "--old-ref" });
+    parseSchema(version, { quiet: true, option: "--old-ref" });
+    versions.push(version);
+  }
+  const shared = candidate
+    .slice(1)
+    .filter(({ path }) => versions.some((files) => files.some((file) => file.path === path)));
+  const remarks = [
+    paths.some((path, index) => path !== given[index]) &&
+      `The files were put in the order of the numbers in their names, which makes ${newest.path} the newest.`,
+    shared.length > 0 &&
+      `Old and new both use ${shared.map(({ path }) => path).join(", ")}, so no change there is checked; --old-ref gives the old text.`,
+  ];
   return {
     pairs: pairsFor(level, versions, candidate),
-    subject: `${nameOf(candidate[0].path)} under ${level}`,
+    subject: `${nameOf(newest.path)} under ${level}`,
+    refusal,
+    remark: remarks.filter(Boolean).join(" "),
   };
 }
 
@@ -86,7 +121,7 @@ export async function caseJob(source: string, level: Level | undefined): Promise
   for (const schema of [writer, reader])
     parseSchema(schema, { lenient: false, quiet: schema === reader && !input.reader });
   const errors = evaluate(input).problems.filter(
-    ({ severity, kind }) => severity === "error" && kind !== "resolution",
+    ({ severity, kind, tolerated }) => severity === "error" && kind !== "resolution" && !tolerated,
   );
   if (errors.length > 0)
     throw new Refusal(
@@ -100,10 +135,13 @@ export async function caseJob(source: string, level: Level | undefined): Promise
   if (level && !input.newer)
     throw new Refusal("This case does not say which schema is the newer, so --level has no meaning for it.");
   const [old, candidate] = input.newer === "writer" && level ? [reader, writer] : [writer, reader];
-  const pairs = pairsFor(level ?? "BACKWARD", [old], candidate).map((pair) =>
-    level ? pair : { ...pair, newer: input.newer },
-  );
-  return { pairs, subject: level ? `The case under ${level}` : "The case" };
+  const pairs = pairsFor(level ?? "BACKWARD", [old], candidate).map((pair) => ({
+    ...pair,
+    newer: level ? pair.newer : input.newer,
+    notRenames: input.notRenames,
+  }));
+  const refusal = refusalOf(parseSchema(input.newer === "writer" ? writer : reader, { quiet: true }));
+  return { pairs, subject: level ? `The case under ${level}` : "The case", refusal };
 }
 
 export async function workspaceJob(
@@ -115,7 +153,13 @@ export async function workspaceJob(
   const workspace = await openWorkspace(path);
   const draft = await draftOf(candidate, references);
   // A misspelt subject would have no versions and no consumers, and so pass.
-  await inFile(path, () => workspace.subject(subject));
+  const { versions } = await inFile(path, () => workspace.subject(subject));
+  if (versions.every(({ deleted }) => deleted))
+    throw new Refusal(
+      printable(
+        `${path}: error: \`${subject}\` has no versions, so there is nothing to check against. If the name is right, import or propose its first version.`,
+      ),
+    );
   const review = await inFile(candidate, () => workspace.review(subject, draft));
   const pairs = [...review.versions, ...review.consumers].map(
     ({ title, case: input, version, consumer, registry, findings }): Pair => {

@@ -24,7 +24,7 @@ function summarise({ subject, refusal, remark }: Job, comparisons: Comparison[],
   ];
   const advice =
     losses.length > 0 ? `If a loss is deliberate, accept it with ${losses.join(" ")}.` : undefined;
-  return [`${subject}: ${ok ? "passes" : "fails"}.`, refusal ?? remark, advice].filter(Boolean).join(" ");
+  return [`${subject}: ${ok ? "passes" : "fails"}.`, refusal, remark, advice].filter(Boolean).join(" ");
 }
 
 export const check = command({
@@ -50,7 +50,7 @@ export const check = command({
     "old-ref": {
       value: "FILE",
       multiple: true,
-      help: "References for the older versions, where they are not those of --ref.",
+      help: "A schema that defines a named type for the older versions, which otherwise look in their own folders.",
     },
     workspace,
     subject: { value: "S", help: "The subject in the workspace. Its level, mode and consumers are checked." },

@@ -1,14 +1,22 @@
-import { type Case, evaluate, type Report } from "avro-playground";
+import { AvroError, type Case, evaluate, messageInFile, type Report } from "avro-playground";
 import { command, Refusal } from "../command.js";
-import { nameOf, parseSchema, printable, readBytes, readTexts, textsOf, write } from "../io.js";
+import { nameOf, parseSchema, printable, readBytes, readTexts, write } from "../io.js";
 import { FRAMINGS, outputDialect, reader, ref } from "../options.js";
+import { readSides, sidesAsCase } from "../references.js";
 
 const NOTATIONS = ["binary", "hex", "hexdump", "base64", "escapes", "array", "buffer"] as const;
 
-/** Whether the writer schema reads this as exactly one record, or as a list of messages. */
-function isClean(input: Case): boolean {
-  const { resolved, records, messageCount } = evaluate({ ...input, reader: undefined });
-  return messageCount > 0 || (resolved !== undefined && records.length === 0);
+function messageIn(input: Case, file: Buffer, place: string): Pick<Case, "bytes" | "notation"> {
+  try {
+    const { warning, ...message } = messageInFile(input, file);
+    if (warning) console.error(`${place}: warning: ${warning} --from chooses.`);
+    return message;
+  } catch (error) {
+    if (!(error instanceof AvroError) || error.kind === "limit") throw error;
+    const advice =
+      error.kind === "ambiguous" ? "Choose with --from." : "If it is raw Avro, give --from binary.";
+    throw new Refusal(`${place}: error: ${error.message} ${advice}`);
+  }
 }
 
 /** Prints one message's records and problems, and returns the exit status. */
@@ -38,40 +46,24 @@ export const decode = command({
     ref,
   },
   async run([writerPath = "", path = "-"], options) {
-    const references = await readTexts(options.ref);
     const schemas = await readTexts(options.reader ? [writerPath, options.reader] : [writerPath]);
-    for (const schema of schemas) parseSchema([schema, ...references]);
-    const [writer = "", reader] = textsOf(schemas);
+    const sides = await readSides(schemas, options.ref);
+    for (const side of sides) side && parseSchema(side);
     const base: Case = {
-      writer,
-      reader,
-      references: textsOf(references),
+      ...sidesAsCase(...sides),
       output: options.dialect,
       framing: options.framing,
       source: "bytes",
     };
-    const input = await readBytes(path);
-    const notation = options.from === "binary" ? undefined : options.from;
+    const file = await readBytes(path);
     // The quotes make even an empty message something to decode.
-    const asBinary: Case = { ...base, bytes: `"${input.toString("base64")}"`, notation: "base64" };
-    const text = input.toString();
-    const asText: Case = { ...base, bytes: text, notation };
-    const couldBeText = options.from !== "binary" && /\S/.test(text) && !/[^\t\r\n -~\ufeff]/.test(text);
-    if (!notation && !couldBeText) return print(evaluate(asBinary), nameOf(path));
-    if (!notation && isClean(asBinary)) {
-      if (isClean(asText))
-        throw new Refusal(
-          `${nameOf(path)}: error: This reads both as raw bytes and as text that spells bytes. Choose with --from.`,
-        );
-      console.error(
-        `${nameOf(path)}: warning: This is printable text, but is a record only as raw bytes, and was read so. --from chooses.`,
-      );
-      return print(evaluate(asBinary), nameOf(path));
-    }
-
-    const report = evaluate(asText);
+    const { bytes = "", notation } =
+      options.from === "binary"
+        ? { bytes: `"${file.toString("base64")}"`, notation: "base64" as const }
+        : messageIn({ ...base, notation: options.from }, file, nameOf(path));
+    const report = evaluate({ ...base, bytes, notation });
     if (report.messageCount === 0) return print(report, nameOf(path));
-    const lines = text.split("\n");
+    const lines = bytes.split("\n");
     let status = 0;
     for (const { line } of report.messages)
       status = Math.max(

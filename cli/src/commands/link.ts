@@ -1,7 +1,8 @@
-import { type Case, fromCaseFile, isCaseFile, toLink } from "avro-playground";
+import { type Case, caseInUse, fromCaseFile, isCaseFile, toLink } from "avro-playground";
 import { command } from "../command.js";
-import { inFile, readText, readTexts, textsOf, write } from "../io.js";
+import { inFile, readText, readTexts, write } from "../io.js";
 import { HOW_TO_OPEN, ref, site, siteAddress } from "../options.js";
+import { readSides, sidesAsCase } from "../references.js";
 
 export const link = command({
   summary: "Make a link that opens a case in the playground. The link contains the data.",
@@ -16,16 +17,14 @@ export const link = command({
   },
   async run([first = "", readerPath, recordPath], options) {
     const optional = async (path: string | undefined) => (path ? (await readText(path)).text : undefined);
-    const { text } = await readText(first);
-    const [reader, record, bytes] = await Promise.all(
-      [readerPath, recordPath ?? options.record, options.bytes].map(optional),
-    );
-    const references = options.ref.length > 0 ? textsOf(await readTexts(options.ref)) : undefined;
+    const schemas = await readTexts(readerPath ? [first, readerPath] : [first]);
+    const [record, bytes] = await Promise.all([recordPath ?? options.record, options.bytes].map(optional));
+    const text = schemas[0]?.text ?? "";
     const input: Case = isCaseFile(text)
       ? await inFile(first, () => fromCaseFile(text))
-      : { writer: text, reader, record, bytes, references, newer: options.newer };
+      : { ...sidesAsCase(...(await readSides(schemas, options.ref))), record, bytes, newer: options.newer };
     const { address, isLocal } = siteAddress(options.site);
-    await write(`${await toLink(input, address)}\n`);
+    await write(`${await toLink(caseInUse(input), address)}\n`);
     if (isLocal) console.error(HOW_TO_OPEN);
     return 0;
   },

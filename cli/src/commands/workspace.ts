@@ -3,7 +3,7 @@ import { type Action, LEVELS, MODES, type Outcome } from "avro-playground";
 import { command, Refusal, type Values } from "../command.js";
 import { printable, readTexts, write } from "../io.js";
 import { workspace } from "../options.js";
-import { changeWorkspace, draftOf, openWorkspace } from "../workspace-file.js";
+import { draftOf, openWorkspace } from "../workspace-file.js";
 
 const format = { value: "F", choices: ["text", "json"], help: "text unless given." } as const;
 const subject = { value: "S", help: "The subject." } as const;
@@ -45,6 +45,7 @@ async function perform(
   { create = false } = {},
 ): Promise<number> {
   const signature = { who: required(options.by, "by"), why: options.reason };
+  const { changeWorkspace } = await import("../workspace-change.js");
   const outcomes = await changeWorkspace(
     required(options.workspace, "workspace"),
     (opened) => actions.map((action) => opened.apply(action, signature)),
@@ -53,7 +54,7 @@ async function perform(
   await write(
     `${outcomes.flatMap((outcome) => (options.format === "json" ? JSON.stringify(outcome) : describe(outcome))).join("\n")}\n`,
   );
-  return outcomes.some(({ refused }) => refused) ? 1 : 0;
+  return outcomes.some(({ skipped }) => skipped > 0) ? 2 : outcomes.some(({ refused }) => refused) ? 1 : 0;
 }
 
 export const propose = command({
