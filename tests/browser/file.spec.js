@@ -127,3 +127,38 @@ test("a reader schema that outlives its file is announced, and can be set aside"
   await button(page, "Apply the reader schema").click();
   await expect(table(page).locator(".unreadable")).toBeVisible();
 });
+
+test("an export and a written file that run together are both whole", async ({ page, site }) => {
+  const lines = Array.from({ length: 100_000 }, (_, id) => `{"id":${id},"name":"${"x".repeat(30)}"}\n`).join(
+    "",
+  );
+  const downloads = [];
+  page.on("download", (download) => downloads.push(download));
+  await page.goto(`${site}?view=file`);
+  await tab(page, "Write a file").click();
+  await type(page, "Schema to write with", '"long"');
+  await type(page, "Records to write", "1 2 3");
+  await tab(page, "Read a file").click();
+  await choose(page, await fileOf({ id: "int", name: "string" }, lines));
+  await expect(page.getByText("100,000 records")).toBeVisible();
+  // The export cannot read the file until the other has been written.
+  await page.workers()[0].evaluate(() => {
+    const read = Blob.prototype.arrayBuffer;
+    const held = new Promise((resume) => Object.assign(self, { resume }));
+    Blob.prototype.arrayBuffer = async function () {
+      if (this.size > 1000) await held;
+      return read.call(this);
+    };
+  });
+  await button(page, "Export JSON Lines").click();
+  await tab(page, "Write a file").click();
+  await button(page, "Write .avro file").click();
+  await expect(page.getByText(/Wrote records.avro/)).toBeVisible();
+  await page.workers()[0].evaluate(() => self.resume());
+  await expect.poll(() => downloads.length).toBe(2);
+  const [written, exported] = await Promise.all(
+    downloads.map(async (each) => readFileSync(await each.path())),
+  );
+  expect((await readAll(written)).records).toEqual(["1", "2", "3"]);
+  expect(exported.toString() === lines).toBe(true);
+});

@@ -56,7 +56,11 @@ test("a frozen link comes back exactly through the page", async ({ page, site })
   await page.keyboard.type(" ");
   await button(page, "Share").click();
   await expect(page.getByRole("dialog")).toContainText("The link contains the data");
-  expect(await fromLink(await clipboard(page))).toEqual({ ...input, writer: `${input.writer} ` });
+  const { record, writeFraming, schemaId, ...inUse } = input;
+  expect(await fromLink(await clipboard(page))).toEqual({ ...inUse, writer: `${input.writer} ` });
+  await button(page, "Close").click();
+  await tab(page, "Record").click();
+  await expect.poll(() => fromLink(page.url())).toMatchObject({ record, writeFraming, schemaId });
 });
 
 test("a bad link says why, and leaves the user's work alone", async ({ page, open, site }) => {

@@ -5,6 +5,8 @@ import { checkCompatibility, evaluate, Resolver, Schema } from "avro-playground"
 import { assertRefused, assertSameJson, bytes, eachRow, hex, rows } from "./support.js";
 
 const AVRO = { dialect: "avro" };
+/** Rows in which a decimal's bytes are all printable, which `auto` must not take for bytes. */
+const PRINTABLE_DECIMALS = ["logical-decimal", "random-164", "random-253", "random-267", "random-273"];
 const errors = (report) => report.problems.filter((problem) => problem.severity === "error");
 
 function read(row, writer, reader) {
@@ -33,8 +35,10 @@ const CHECKS = {
     const writer = Schema.parse(row.schema);
     if (row.error) return assert.ok(assertRefused(() => writer.encode(row.json, AVRO)).position);
     assert.equal(hex(writer.encode(row.json, AVRO)), row.hex);
-    assert.equal(hex(writer.encode(row.json)), row.hex, "auto");
-    assert.equal(evaluate({ writer: row.schema, record: row.json }).hex, row.hex);
+    assert.equal(evaluate({ writer: row.schema, record: row.json, input: "avro" }).hex, row.hex);
+    if (PRINTABLE_DECIMALS.includes(row.id))
+      assertRefused(() => writer.encode(row.json), "value", /`avro` dialect/);
+    else assert.equal(hex(writer.encode(row.json)), row.hex, "auto");
   },
   decode: (row) => read(row, Schema.parse(row.schema)),
   resolve: (row) => read(row, Schema.parse(row.writer), Schema.parse(row.reader)),

@@ -53,6 +53,7 @@ test("readable forms go both ways", () => {
     [MILLIS, "9223372036854775807", "9223372036854775807"],
     [logical("int", "time-millis"), "86400000", "86400000"],
     [logical("bytes", "decimal", { precision: 2 }), '"\\u0031\\u0032"', '"12"'],
+    [MONEY, '"(no bytes)"', '""'],
     [logical("string", "uuid"), '"n/a"', '"n/a"'],
   ]) {
     assertMeans(type, plain, avro);
@@ -154,7 +155,22 @@ test("an amount as people write it is never stored as a decimal's bytes", () => 
     for (const dialect of ["auto", "plain"])
       assertRefused(() => money.encode(JSON.stringify(amount), { dialect }));
   assertRefused(() => money.encode('"douze £"', { dialect: "plain" }));
-  assert.equal(hex(money.encode('"é*"')), "04e92a");
+});
+
+test("printable text is never taken for a logical type's bytes, unless the dialect is avro", () => {
+  const money = logical("bytes", "decimal", { precision: 9, scale: 2 });
+  for (const [type, json] of [
+    ...['"TBD"', '"-"', '"#N/A"', '""', '" "', '"é*"', '"\\u00a3"'].map((json) => [money, json]),
+    [logical("bytes", "big-decimal"), '"TBD"'],
+    [fixed(4, "decimal", { precision: 9, scale: 2 }), '"#N/A"'],
+    [fixed(12, "duration"), '"P1Y2M3DT4H5M"'],
+    [fixed(16, "uuid"), '"not yet assigned"'],
+  ]) {
+    for (const dialect of ["auto", "plain"])
+      assertRefused(() => schema(type).encode(json, { dialect }), "value", /`avro` dialect/);
+    const bytes = Buffer.from(JSON.parse(json), "latin1");
+    assert.ok(hex(schema(type).encode(json, { dialect: "avro" })).endsWith(hex(bytes)));
+  }
 });
 
 test("deeply nested look-alike branches decode to JSON that encodes back", () => {

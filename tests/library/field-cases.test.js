@@ -3,17 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { evaluate } from "avro-playground";
 import { compare } from "./explanations.js";
-import { assertSameJson, rows } from "./support.js";
+import { applied, assertSameJson, rows } from "./support.js";
 
 const messages = (report, severity) =>
   report.problems
     .filter((problem) => problem.severity === severity)
     .map(({ message }) => message)
     .join("\n");
-const applied = (text, { edits }) =>
-  edits
-    .toSorted((a, b) => b.from - a.from)
-    .reduce((result, { from, to, insert }) => result.slice(0, from) + insert + result.slice(to), text);
 const lineFor = (report, key) => report.lines.find((line) => line.key === `"${key}": `);
 
 const SAYS = {

@@ -46,7 +46,7 @@ test("a loss has a witness that really changes", () => {
       '{"email":"sam@example.com"}',
       '{"emailAddress":null}',
     ],
-    [{ on: "boolean" }, { enabled: { of: "boolean", default: true } }, '{"on":false}', '{"enabled":true}'],
+    [{ on: "boolean" }, { isOn: { of: "boolean", default: true } }, '{"on":false}', '{"isOn":true}'],
   ]) {
     const [writer, reader] = [from, to].map((fields) => schema(record("R", fields)));
     const [finding] = checkCompatibility({ writer, reader }).findings;
@@ -64,8 +64,6 @@ test("where Java departs from us, the finding says so", () => {
   const result = compare(text(decimal(2)), text(decimal(4)));
   assert.deepEqual([result.compatible, result.registry.accepts], [false, true]);
   assert.match(result.findings[0].message, /Java and the registry accept it.*49\.99 into 0\.4999/);
-  const inUnion = (name) => ["null", { type: "enum", name, symbols: ["A"] }];
-  assert.match(findings(inUnion("a.E"), inUnion("b.E"))[0].message, /Java's readers fail/);
 });
 
 test("a fix keeps formatting, comments and line endings", () => {

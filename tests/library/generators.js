@@ -113,8 +113,10 @@ export function randomSchema(rng, depth = 3, scope = { count: 0, finished: [], o
   }
 }
 
-function withDefault(rng, field) {
-  const first = Array.isArray(field.type) ? field.type[0] : field.type;
+export function withDefault(rng, field, { anyBranch = false } = {}) {
+  const first = Array.isArray(field.type)
+    ? field.type[anyBranch ? rng.below(field.type.length) : 0]
+    : field.type;
   const defaults = {
     null: null,
     boolean: true,
@@ -173,6 +175,21 @@ export function evolve(rng, type, odds = 0.12) {
     if (rng.chance(2 * odds)) copy.fields.reverse();
   }
   return copy;
+}
+
+/** Moves some of a schema's types to other namespaces, with every mention of them, and aliases a few. */
+export function moveNamespaces(rng, type) {
+  const names = [...JSON.stringify(type).matchAll(/"name":"([^"]+)","namespace"/g)].map(([, name]) => name);
+  const odds = rng.pick([0.3, 1]);
+  const moves = new Map(
+    names.filter(() => rng.chance(odds)).map((name) => [name, `moved.${name.split(".").pop()}`]),
+  );
+  return JSON.parse(JSON.stringify(type), (key, value) => {
+    if (key !== "name" && moves.has(value)) return moves.get(value);
+    if (value?.namespace === undefined || !moves.has(value.name)) return value;
+    const alias = value.name.includes(".") ? value.name : `.${value.name}`;
+    return { ...value, name: moves.get(value.name), ...(rng.chance(0.2) && { aliases: [alias] }) };
+  });
 }
 
 const INTS = ["0", "1", "-1", "63", "64", "19797", "16777217", "86399999", "2147483647", "-2147483648"];

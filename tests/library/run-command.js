@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
@@ -10,7 +10,10 @@ export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.
 export function folderWith(files) {
   const cwd = mkdtempSync(join(tmpdir(), "avro-playground-"));
   process.setMaxListeners(0).on("exit", () => rmSync(cwd, { recursive: true }));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), content);
+  }
   const run = (args, input = "") => {
     const env = { ...process.env, AVRO_PLAYGROUND_SITE: "" };
     const { status, stdout, stderr } = spawnSync(

@@ -21,39 +21,40 @@ export const record = (name, fields, rest) => ({
   ...rest,
 });
 
-/** JSON with integers as exact strings, and other numbers at double precision. */
+/** JSON with each number as the text that spells it. */
 export function lossless(json) {
-  const number = (token) => {
-    const value = Number(token);
-    if (Object.is(value, -0)) return "-0";
-    return /^-?\d+$/.test(token) && !Number.isSafeInteger(value) ? token : String(value);
-  };
   return JSON.parse(
     json.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g, (token) =>
-      token[0] === '"' ? token : `{"#":"${number(token)}"}`,
+      token[0] === '"' ? token : `{"#":"${token}"}`,
     ),
   );
 }
 
-/** Compares values. Java prints some floats with more digits than they need, so a float's width decides. */
+/** Integers must be equal. Java prints some floats with more digits than they need, so a float's width decides. */
+function isSameNumber(left, right) {
+  if ([left, right].every((token) => /^-?\d+$/.test(token))) return left === right;
+  const isShort = (token) =>
+    /[.e]/i.test(token) && token.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "").length <= 9;
+  const round = isShort(left) && isShort(right) ? Math.fround : Number;
+  return Object.is(round(left), round(right));
+}
+
+/** Compares values, whatever their layout. */
 export function assertSameJson(actual, expected, message) {
-  const narrowed = (left, right) => {
-    if (left?.["#"] && right?.["#"]) {
-      const bothShort = [left, right].every(
-        (side) => side["#"].replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "").length <= 9,
-      );
-      return bothShort &&
-        /[.e]|00$/.test(left["#"]) &&
-        Object.is(Math.fround(left["#"]), Math.fround(right["#"]))
-        ? right
-        : left;
-    }
+  const aligned = (left, right) => {
+    if (left?.["#"] && right?.["#"]) return isSameNumber(left["#"], right["#"]) ? right : left;
     if (typeof left !== "object" || left === null) return left;
-    const entries = Object.entries(left).map(([key, value]) => [key, narrowed(value, right?.[key])]);
+    const entries = Object.entries(left).map(([key, value]) => [key, aligned(value, right?.[key])]);
     return Array.isArray(left) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
   };
-  assert.deepEqual(narrowed(lossless(actual), lossless(expected)), lossless(expected), message);
+  assert.deepEqual(aligned(lossless(actual), lossless(expected)), lossless(expected), message);
 }
+
+/** The text after a quick fix. */
+export const applied = (text, { edits }) =>
+  edits
+    .toSorted((a, b) => b.from - a.from)
+    .reduce((result, { from, to, insert }) => result.slice(0, from) + insert + result.slice(to), text);
 
 export function assertRefused(action, kind, pattern = /./) {
   let thrown;
