@@ -14,6 +14,7 @@ import {
   editor,
   expect,
   resolved,
+  tab,
   test,
   type,
   verdict,

@@ -45,13 +45,28 @@ impl Schema {
                 same_members(first, second, &|key| !STRUCTURAL.contains(&key) && !ignored.contains(&key))
             }
         };
+        self.is_alike(own, other, theirs, &|own, theirs| {
+            let (first, second) = (self.node(own), other.node(theirs));
+            let mut fields = self.fields(own).iter().zip(other.fields(theirs));
+            first.tag() == second.tag()
+                && fields.all(|(a, b)| a.name == b.name && same_attributes(a.span, b.span))
+                && same_attributes(first.span, second.span)
+        })
+    }
+
+    /// Whether two types are built the same way all the way down, and `agree` holds for each pair of their parts.
+    pub fn is_alike(
+        &self,
+        own: NodeId,
+        other: &Self,
+        theirs: NodeId,
+        agree: &dyn Fn(NodeId, NodeId) -> bool,
+    ) -> bool {
         let (mut waiting, mut seen) = (vec![(own, theirs)], HashSet::new());
         while let Some((own, theirs)) = waiting.pop() {
-            if std::ptr::eq(self, other) && own == theirs || !seen.insert((own, theirs)) {
-                continue;
-            }
             let (first, second) = (self.node(own), other.node(theirs));
-            let alike = match (&first.kind, &second.kind) {
+            let is_built_alike = match (&first.kind, &second.kind) {
+                _ if !seen.insert((own, theirs)) => continue,
                 (Kind::Array(a), Kind::Array(b)) | (Kind::Map(a), Kind::Map(b)) => {
                     waiting.push((a.node, b.node));
                     true
@@ -61,15 +76,13 @@ impl Schema {
                     a.branches.len() == b.branches.len()
                 }
                 (Kind::Record(a), Kind::Record(b)) => {
-                    let mut pairs = a.fields.iter().zip(&b.fields);
-                    waiting.extend(pairs.clone().map(|(a, b)| (a.of.node, b.of.node)));
+                    waiting.extend(a.fields.iter().zip(&b.fields).map(|(a, b)| (a.of.node, b.of.node)));
                     a.fields.len() == b.fields.len()
-                        && pairs.all(|(a, b)| a.name == b.name && same_attributes(a.span, b.span))
                 }
                 (Kind::Enum(a), Kind::Enum(b)) => a.symbols == b.symbols,
                 (a, b) => a.same_as(b) && first.fixed_size() == second.fixed_size(),
             };
-            if !(alike && first.tag() == second.tag() && same_attributes(first.span, second.span)) {
+            if !(is_built_alike && agree(own, theirs)) {
                 return false;
             }
         }

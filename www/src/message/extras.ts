@@ -23,7 +23,10 @@ export function registryAnswer(model: Model): TemplateResult {
   const refusesWriter = report.problems.some(
     ({ refusedByRegistry, range }) => refusedByRegistry && range?.pane === "writer",
   );
-  return html`${notice(accepts ? "good" : "bad", `The registry ${accepts ? "accepts" : "refuses"} this reader for this writer's data. That is its BACKWARD check if the reader is newer, and its FORWARD check if the writer is.`)}
+  const said = exception
+    ? "The registry refuses this change with an error."
+    : `The registry ${accepts ? "accepts" : "refuses"} this reader for this writer's data. That is its BACKWARD check if the reader is newer, and its FORWARD check if the writer is.`;
+  return html`${notice(accepts ? "good" : "bad", said)}
     ${disagrees ? notice("warn", "That differs from our verdict, which follows the specification.") : nothing}
     ${accepts && refusesWriter && !model.case.newer ? notice("warn", "That holds only if the reader is newer: as a new version, the writer schema itself is refused.") : nothing}
     ${accepts && report.verdict === "loses" ? notice("warn", "The registry does not look for lost data. See the findings.") : nothing}

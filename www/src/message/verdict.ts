@@ -13,7 +13,7 @@ export interface VerdictLine {
 
 function fares(verdict: Verdict, guessed: boolean, who: Side): string {
   const losses = guessed
-    ? ", but may lose a field that looks renamed"
+    ? ", but may lose a field"
     : verdict === "loses"
       ? ", with losses"
       : "";

@@ -131,6 +131,6 @@ export class DraftEditor {
       this.draft,
     );
     return html`<div class="editor boxed">${this.#editor.dom}</div>
-      ${choices.length > 0 ? html`<div class="cluster references" role="group" aria-label="References">${choices.map((choice) => this.#reference(choice))}</div>` : nothing}`;
+      ${choices.length > 0 ? html`<div class="cluster" role="group" aria-label="References">${choices.map((choice) => this.#reference(choice))}</div>` : nothing}`;
   }
 }

@@ -293,7 +293,7 @@ impl Predictor<'_> {
                 throwing.remove(&(record, field as u32));
             }
         }
-        if throwing.is_empty() || !self.plan.is_compatible() {
+        if throwing.is_empty() {
             return;
         }
         for (written, record) in self.java.record_pairs() {

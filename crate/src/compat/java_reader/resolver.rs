@@ -1,7 +1,7 @@
 //! How Avro Java's readers pair types and fields. They first rename the writer's by every alias in the reader,
 //! wherever it stands and going by full names, and then look at nothing but names.
 
-use crate::schema::{Kind, Name, Named, NodeId, Schema, Union};
+use crate::schema::{Field, Kind, Name, Named, NodeId, Schema, Union};
 use hashbrown::{HashMap, HashSet};
 use std::cell::{Cell, RefCell};
 
@@ -84,7 +84,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn has_short_name_of(&self, written: NodeId, read: NodeId) -> bool {
-        self.name(written).map(Name::short) == self.reader.node(read).named().map(|named| named.name.short())
+        self.name(written).map(Name::short) == self.short_name_of(read)
+    }
+
+    fn short_name_of(&self, read: NodeId) -> Option<&'a str> {
+        self.reader.node(read).named().map(|named| named.name.short())
     }
 
     /// The branch of the same kind and full name.
@@ -98,10 +102,11 @@ impl<'a> Resolver<'a> {
     /// of its own short name.
     pub fn branch(&self, written: NodeId, union: &Union) -> Option<usize> {
         let kind = &self.writer.node(written).kind;
+        let short = self.name(written).map(Name::short);
         let branches = || union.branches.iter().map(|branch| branch.node);
         self.exact_branch(written, union).or_else(|| match kind {
             Kind::Record(_) => branches()
-                .rposition(|read| self.has_short_name_of(written, read) && self.fits(written, read))
+                .rposition(|read| self.short_name_of(read) == short && self.fits(written, read))
                 .or_else(|| branches().position(|read| self.fits(written, read))),
             _ => branches().position(|read| kind.promotes_to(&self.reader.node(read).kind)),
         })
@@ -109,7 +114,14 @@ impl<'a> Resolver<'a> {
 
     /// Java looks only one level into the fields.
     fn fits(&self, written: NodeId, read: NodeId) -> bool {
-        if !matches!(self.reader.node(read).kind, Kind::Record(_)) {
+        // In a wide union nearly every pair fails at its first required field, which is quick to see.
+        let required = self.reader.fields(read).iter().find(|field| field.default.is_none());
+        let is_written = |field: &Field| {
+            let Kind::Record(record) = &self.writer.node(written).kind else { return false };
+            record.position(&field.name).is_some()
+                || !self.fields.is_empty() && self.field_names(written).any(|name| name == field.name)
+        };
+        if !matches!(self.reader.node(read).kind, Kind::Record(_)) || !required.is_none_or(is_written) {
             return false;
         }
         let known = self.fitting.borrow().get(&(written, read)).copied();
@@ -141,32 +153,10 @@ impl<'a> Resolver<'a> {
 
     /// Whether two types are the same all the way down, namespaces aside. Two such unions pair by position.
     pub fn are_equivalent(&self, written: NodeId, read: NodeId) -> bool {
-        let (mut waiting, mut seen) = (vec![(written, read)], HashSet::new());
-        while let Some((written, read)) = waiting.pop() {
-            let (from, to) = (self.writer.node(written), self.reader.node(read));
-            let alike = match (&from.kind, &to.kind) {
-                _ if !self.has_short_name_of(written, read) => false,
-                _ if !seen.insert((written, read)) => true,
-                (Kind::Array(a), Kind::Array(b)) | (Kind::Map(a), Kind::Map(b)) => {
-                    waiting.push((a.node, b.node));
-                    true
-                }
-                (Kind::Union(a), Kind::Union(b)) => {
-                    waiting.extend(a.branches.iter().zip(&b.branches).map(|(a, b)| (a.node, b.node)));
-                    a.branches.len() == b.branches.len()
-                }
-                (Kind::Record(_), Kind::Record(record)) => {
-                    waiting.extend(self.field_types(written, read));
-                    self.field_names(written).eq(record.fields.iter().map(|field| field.name.as_str()))
-                }
-                (Kind::Enum(a), Kind::Enum(b)) => a.symbols == b.symbols,
-                (a, b) => a.same_as(b) && from.fixed_size() == to.fixed_size(),
-            };
-            if !alike {
-                return false;
-            }
-        }
-        true
+        self.writer.is_alike(written, self.reader, read, &|written, read| {
+            let names = self.reader.fields(read).iter().map(|field| field.name.as_str());
+            self.has_short_name_of(written, read) && self.field_names(written).eq(names)
+        })
     }
 
     /// Every pair of records that it sets up before reading, including those that it only tries in a union.
