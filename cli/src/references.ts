@@ -10,26 +10,38 @@ export const folderOf = ({ path }: Text) => (path === "-" ? undefined : resolve(
 
 const isSameFile = (first: Text, second: Text) => resolve(first.path) === resolve(second.path);
 
-function isUsable([schema, ...references]: SchemaFiles): boolean {
+/** Why the files give no schema, if they do not. */
+function faultOf([schema, ...references]: SchemaFiles): AvroError | undefined {
   try {
     Schema.parse(schema.text, { references: textsOf(references), lenient: true })[Symbol.dispose]();
-    return true;
-  } catch {
-    return false;
+    return undefined;
+  } catch (error) {
+    if (error instanceof AvroError) return error;
+    throw error;
   }
 }
 
-/** A file that cannot be read defines nothing, and the type that it should have is then reported as unknown. */
-async function schemasBeside(schema: Text): Promise<Text[]> {
+/** The `.avsc` files in a schema's folder, and why any others there cannot be read. */
+async function schemasBeside(schema: Text): Promise<{ files: Text[]; failures: string[] }> {
   const folder = dirname(schema.path);
   const names = folderOf(schema) ? await readdir(folder).catch(() => []) : [];
-  const found: Text[] = [];
+  const [files, failures]: [Text[], string[]] = [[], []];
   for (const name of names.filter((name) => /\.avsc$/i.test(name)).sort())
     await readText(join(folder, name)).then(
-      (file) => found.push(file),
-      () => {},
+      (file) => files.push(file),
+      (error: Error) => failures.push(error.message),
     );
-  return found;
+  return { files, failures };
+}
+
+/** A type that is not found may be in a file that is broken. */
+function warnOfBroken(files: Text[], failures: string[]): void {
+  const broken = files.flatMap((file) => {
+    const fault = faultOf([file]);
+    return fault?.kind === "syntax" ? [`${file.path}:${fault.position?.line}: ${fault.message}`] : [];
+  });
+  for (const why of [...failures, ...broken])
+    console.error(printable(`warning: No types were taken from ${why}`));
 }
 
 interface Search {
@@ -49,10 +61,9 @@ export async function withTypes(
   { named, fallback, compared, option }: Search,
 ): Promise<SchemaFiles> {
   const given: SchemaFiles = [schema, ...named];
-  if (isUsable(given)) return given;
-  const beside = (await schemasBeside(schema)).filter(
-    (file) => !compared.some((other) => isSameFile(file, other)),
-  );
+  if (!faultOf(given)) return given;
+  const { files: all, failures } = await schemasBeside(schema);
+  const beside = all.filter((file) => !compared.some((other) => isSameFile(file, other)));
   const at =
     (distance: number) =>
     ({ path, text }: Text): NearbyFile => ({ name: path, text, distance });
@@ -63,7 +74,9 @@ export async function withTypes(
   ];
   try {
     const needed = neededFiles(schema.text, { files, references: textsOf(named) });
-    return [...given, ...needed.map(({ name, text }) => ({ path: name, text }))];
+    const found: SchemaFiles = [...given, ...needed.map(({ name, text }) => ({ path: name, text }))];
+    if (faultOf(found)) warnOfBroken(beside, failures);
+    return found;
   } catch (error) {
     if (!(error instanceof AvroError)) throw error;
     throw new Refusal(
@@ -72,12 +85,15 @@ export async function withTypes(
   }
 }
 
-/** Of the `--ref` files, one that lies beside another of the `compared` schemas is that one's before it is this one's. */
-export function withReferences(schema: Text, references: Text[], compared: Text[]): Promise<SchemaFiles> {
+/** Of the files given with an option, one that lies beside another of the `owners` comes after this one's own folder. */
+export function shareOut(given: Text[], schema: Text, owners: Text[]): Pick<Search, "named" | "fallback"> {
   const isOthers = (file: Text) =>
-    folderOf(file) !== folderOf(schema) && compared.some((other) => folderOf(other) === folderOf(file));
-  const named = references.filter((file) => !isOthers(file));
-  return withTypes(schema, { named, fallback: references.filter(isOthers), compared, option: "--ref" });
+    folderOf(file) !== folderOf(schema) && owners.some((other) => folderOf(other) === folderOf(file));
+  return { named: given.filter((file) => !isOthers(file)), fallback: given.filter(isOthers) };
+}
+
+export function withReferences(schema: Text, references: Text[], compared: Text[]): Promise<SchemaFiles> {
+  return withTypes(schema, { ...shareOut(references, schema, compared), compared, option: "--ref" });
 }
 
 export type Sides = [writer: SchemaFiles, reader?: SchemaFiles];

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
         evaluation.sample(),
         evaluation.witness(0),
         evaluation.fixes(0),
-        evaluation.registry(),
+        evaluation.registry_checks(),
         evaluation.round_trip(),
     );
     for target in ["byte", "line", "writer", "reader", "record"] {

@@ -25,7 +25,19 @@ test("an invalid reader gets no verdict, no advice and no acceptance", async ({ 
   await expect(verdict(page)).toHaveText(/No verdict until the error in the reader schema/);
   await expect(page.locator(".advice")).toHaveText("");
   await tab(page, "Registry check").click();
-  await expect(page.getByRole("tabpanel")).toContainText(/The registry refuses.*42201/s);
+  await expect(page.getByRole("tabpanel")).toContainText(/registry refuses the reader schema.*42201/s);
+});
+
+test("the registry check leads with the default level's answer for the newer schema", async ({
+  page,
+  open,
+}) => {
+  await open({ writer: user({ a: "long", b: "string" }), reader: user({ a: "long" }), newer: "writer" });
+  await tab(page, "Registry check").click();
+  const answers = page.getByRole("tabpanel").locator(".notice");
+  await expect(answers).toHaveText([/BACKWARD.*refuses the writer/, /FORWARD.*accepts the writer/]);
+  await newer(page).selectOption("");
+  await expect(answers).toHaveText([/BACKWARD.*accepts the reader/, /BACKWARD.*refuses the writer/]);
 });
 
 test("an example's newer side goes with its schemas, and the user's own choice stays", async ({
@@ -83,6 +95,15 @@ test("a guessed rename is worded as a guess, and can be denied for good", async 
   await page.reload();
   await button(page, "Ask again").click();
   await expect(verdict(page)).toContainText("may lose");
+  await button(page, "Not a rename").click();
+  await paste(page, "Reader schema", '"long"');
+  await expect.poll(() => fromLink(page.url())).toMatchObject({ reader: '"long"' });
+  expect(await fromLink(page.url())).not.toHaveProperty("notRenames");
+});
+
+test("a record that does not fit heads the verdict", async ({ page, open }) => {
+  await open({ writer: user({ id: "long" }), reader: user({ id: "long" }), record: '{"id":"x"}' });
+  await expect(verdict(page).locator(".main")).toContainText("This record cannot be written");
 });
 
 test("a file that is not UTF-8 is refused, and text is not taken for bytes", async ({ page, open }) => {

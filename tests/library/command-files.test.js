@@ -47,6 +47,7 @@ test("text is never decoded as a run of records", () => {
   }
   for (const input of [`“${message}”\n`, `\x1b[32m${message}\x1b[0m\n`])
     assert.deepEqual([decode(input).status, decode(input).out], [2, ""]);
+  assert.equal(folderWith({ "real.avsc": '"double"' }).run("decode real.avsc", "0000f03f").status, 2);
   assert.equal(decode(Buffer.from("f241", "hex")).out, '{"id":4217}\n');
   assert.equal(decode("BD", " --from binary").out, '{"id":33}\n{"id":34}\n');
 });

@@ -129,3 +129,34 @@ test("check fails for what the registry's parser refuses, and passes a type that
     assert.equal(run(`check old.avsc noted.avsc --level ${level}`).status, 1);
   assert.equal(run("check old.avsc twice.avsc").status, 0);
 });
+
+test("a changed type beside the candidate counts against a workspace too", () => {
+  const { run } = folderWith({ ...FOLDERS, "alone/order.avsc": ORDER });
+  run(`${IMPORT} old/buyer.avsc old/order.avsc`);
+  const status = (folder) => run(`check --workspace w.json --subject Order ${folder}/order.avsc`).status;
+  assert.deepEqual(["old", "alone", "new"].map(status), [0, 0, 1]);
+});
+
+test("one older version's --old-ref does not replace another's own types", () => {
+  const { run } = folderWith({ ...FOLDERS, "mid/order.avsc": ORDER, "mid/buyer.avsc": buyer("boolean") });
+  const check =
+    "check --level BACKWARD_TRANSITIVE old/order.avsc mid/order.avsc new/order.avsc --old-ref mid/buyer.avsc";
+  assert.deepEqual([run(check).status, run(`${check} --old-ref old/buyer.avsc`).status], [1, 1]);
+});
+
+test("a broken file beside a version is named, as is an order that looks like a shell's", () => {
+  const { run } = folderWith({
+    ...FOLDERS,
+    "new/buyer.avsc": "{,}",
+    "1.10.0.avsc": '"int"',
+    "1.9.1.avsc": '"int"',
+  });
+  assert.match(run("check old/order.avsc new/order.avsc").err, /No types were taken from new\/buyer.avsc:1/);
+  assert.match(run("check 1.10.0.avsc 1.9.1.avsc").out, /1.10.0.avsc older than 1.9.1.avsc/);
+});
+
+test("an import says when its last file goes back to an earlier version", () => {
+  const { run } = folderWith({ "v1.avsc": order("int"), "v2.avsc": order("long"), "v3.avsc": order("int") });
+  const { out, err } = run(`${IMPORT} v1.avsc v2.avsc v3.avsc`);
+  assert.match(out + err, /v3\.avsc goes back to version 1.*version 2 of `Order` still comes after it/);
+});

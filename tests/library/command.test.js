@@ -78,7 +78,8 @@ test("encode, decode and fingerprint", () => {
     assertExit("decode v1.avsc", 2, /<stdin>:2: error/, "0204\n80\n0608\n").out,
     '{"id":1,"total":2}\n{"id":3,"total":4}\n',
   );
-  assertExit("decode v1.avsc", 0, /warning: This is printable text/, "02");
+  assertExit("decode v1.avsc", 0, /warning: This is printable text/, "x~");
+  assertExit("decode v1.avsc", 2, /both as raw bytes and as text/, "02");
   assertExit("fingerprint", 0, /^b71df49344e154d0\n$/, '"long"');
 });
 

@@ -160,7 +160,10 @@ test("an amount as people write it is never stored as a decimal's bytes", () => 
 test("printable text is never taken for a logical type's bytes, unless the dialect is avro", () => {
   const money = logical("bytes", "decimal", { precision: 9, scale: 2 });
   for (const [type, json] of [
-    ...['"TBD"', '"-"', '"#N/A"', '""', '" "', '"é*"', '"\\u00a3"'].map((json) => [money, json]),
+    ...['"TBD"', '"-"', '"#N/A"', '""', '" "', '"é*"', '"12.5\\u0000"', '"\\u00a3"'].map((json) => [
+      money,
+      json,
+    ]),
     [logical("bytes", "big-decimal"), '"TBD"'],
     [fixed(4, "decimal", { precision: 9, scale: 2 }), '"#N/A"'],
     [fixed(12, "duration"), '"P1Y2M3DT4H5M"'],

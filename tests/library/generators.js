@@ -130,6 +130,8 @@ export function withDefault(rng, field, { anyBranch = false } = {}) {
     array: [],
     map: {},
   };
+  if (first.fields?.every(({ type }) => typeof type === "string" && type in defaults))
+    defaults.record = Object.fromEntries(first.fields.map(({ name, type }) => [name, defaults[type]]));
   return kindOf(first) in defaults && rng.chance(0.4)
     ? { ...field, default: defaults[kindOf(first)] }
     : field;

@@ -10,6 +10,10 @@ const moved = (before, after) => [
   record("b.R", { s: ["null", stage("b.S", after)] }),
 ];
 const [card, cash] = [record("Card", { n: "int" }), record("Cash", { n: "int" })];
+const priced = (name, rest) =>
+  record("R", {
+    price: { of: record("Money", { [name]: { of: "long", ...rest } }), default: { [name]: 0 } },
+  });
 const hash = (name) => ({ type: "fixed", name, size: 2 });
 
 export const JAVA_DIFFERS = [
@@ -31,6 +35,7 @@ export const JAVA_DIFFERS = [
     [record("a.R", { n: "int" }), [record("b.R", { n: "int" }), record("c.R", { n: "int" })]],
     '{"c.R":{"n":42}}',
   ],
+  ["java-default", [priced("amount"), priced("cents", { aliases: ["amount"] })], "throws"],
   ["java-default", gaining(["int", "double"], 1.5), '{"u":{"int":1}}'],
   ["java-default", gaining([stage("S", ["A"]), "string"], "other"), "throws"],
   ["java-default", gaining([{ type: "map", values: "int" }, "null"], null), '{"u":{"map":{}}}'],

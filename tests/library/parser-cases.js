@@ -18,6 +18,8 @@ export const PARSER_CASES = [
   [record("R", {}, { aliases: ["old.1st"] }), false],
   [record("R", {}, { aliases: ["a.b.Old", ".Older"] }), true],
   [record("R", { a: { of: "int", aliases: ["old-name"] } }), true],
+  ['{"type":\u00a0"int"}', false],
+  ['{"type": "int", "doc": "5\u00a0km"}', true],
   ['"int" // The id', false],
   ['{"type": "int"} /* The id */\n', false],
   ['// The id\n"int"\n', true],

@@ -63,3 +63,16 @@ test("a guess is worded as one, and can be denied for both directions", () => {
   const denied = evaluate({ writer, reader, notRenames: [report.findings[0].rename] });
   assert.deepEqual([denied.verdict, denied.reverseVerdict], ["reads", "reads"]);
 });
+
+test("the same name respelt is a rename whatever its type, and the fix mends both", () => {
+  const writer = text(record("R", { user_id: "long" }));
+  const [finding] = compare(
+    writer,
+    text(record("R", { userId: { of: ["null", "string"], default: null } })),
+  ).findings;
+  assert.equal(finding.rule, "probable-rename");
+  assert.deepEqual(
+    compare(writer, finding.fixes[0].reader).findings.map(({ rule }) => rule),
+    ["field-aliased"],
+  );
+});

@@ -118,3 +118,21 @@ test("no message is ticked under a broken reader, and one that fails comes befor
   assert.deepEqual(alerts("08 68 69"), ["This message cannot be read"]);
   assert.deepEqual(alerts("04 68 69\n08 68 69"), ["1 of the 2 messages cannot be read"]);
 });
+
+test("digits as a decimal's default get a warning, and a fix that means them", () => {
+  const source = text(
+    record("R", {
+      a: { of: { type: "bytes", logicalType: "decimal", precision: 9, scale: 2 }, default: "1.50" },
+    }),
+  );
+  const [{ message, fix }] = schema(source).problems;
+  assert.match(message, /not 1\.50 but 8251118\.56/);
+  assert.equal(JSON.parse(applied(source, fix)).fields[0].default, "\u0000\u0096");
+});
+
+test("a fix's edits that are close together are shown as one change", () => {
+  const { findings } = checkCompatibility({ writer: schema(record("R", {})), reader: schema(GOOD) });
+  const { diff, reader } = findings[0].fixes.find(({ title }) => /nullable/.test(title));
+  assert.equal(diff.length, 1);
+  assert.ok(reader.includes(diff[0].before + diff[0].added + diff[0].after));
+});

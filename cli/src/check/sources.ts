@@ -1,6 +1,7 @@
 // The three things that `check` can be given, each as pairs of schemas to compare.
 import {
   type Case,
+  type Draft,
   evaluate,
   type Finding,
   fromCaseFile,
@@ -20,8 +21,9 @@ import {
   readTexts,
   type SchemaFiles,
   type Text,
+  textsOf,
 } from "../io.js";
-import { folderOf, withReferences, withTypes } from "../references.js";
+import { folderOf, shareOut, withReferences, withTypes } from "../references.js";
 import { draftOf, openWorkspace } from "../workspace-file.js";
 import type { Pair } from "./comparison.js";
 
@@ -61,20 +63,18 @@ export async function historyJob(
   referencePaths: string[],
   oldReferencePaths: string[],
 ): Promise<Job> {
-  const paths = versionOrder(given);
-  const [compared, references, named] = [
-    await readTexts(paths),
-    await readTexts(referencePaths),
-    await readTexts(oldReferencePaths),
-  ];
+  const { order, remark } = versionOrder(given);
+  const compared = await readTexts(order.map((index) => given[index] as string));
+  const [references, oldReferences] = [await readTexts(referencePaths), await readTexts(oldReferencePaths)];
+  const older = compared.slice(0, -1);
   const newest = compared.at(-1) as Text;
   const candidate = await withReferences(newest, references, compared);
   // Old versions are as they are, mistakes and all. The new one must be right.
   const refusal = refusalOf(parseSchema(candidate, { lenient: false }));
   const versions: SchemaFiles[] = [];
-  for (const old of compared.slice(0, -1)) {
-    const isBesideCandidate = folderOf(old) === folderOf(newest);
-    const fallback = references.filter((file) => isBesideCandidate || folderOf(file) === folderOf(old));
+  for (const old of older) {
+    const { named, fallback } = shareOut(oldReferences, old, older);
+    fallback.push(...references.filter((file) => [folderOf(newest), folderOf(file)].includes(folderOf(old))));
     const version = await withTypes(old, { named, fallback, compared, option: "--old-ref" });
     parseSchema(version, { quiet: true, option: "--old-ref" });
     versions.push(version);
@@ -83,8 +83,7 @@ export async function historyJob(
     .slice(1)
     .filter(({ path }) => versions.some((files) => files.some((file) => file.path === path)));
   const remarks = [
-    paths.some((path, index) => path !== given[index]) &&
-      `The files were put in the order of the numbers in their names, which makes ${newest.path} the newest.`,
+    remark,
     shared.length > 0 &&
       `Old and new both use ${shared.map(({ path }) => path).join(", ")}, so no change there is checked; --old-ref gives the old text.`,
   ];
@@ -144,6 +143,16 @@ export async function caseJob(source: string, level: Level | undefined): Promise
   return { pairs, subject: level ? `The case under ${level}` : "The case", refusal };
 }
 
+/** The files beside a candidate are what it is built with, whatever the workspace has under their names. */
+async function withOwnFolder(draft: Draft, path: string): Promise<Draft> {
+  if (draft.references?.length) return draft;
+  const schema = { path, text: draft.schema };
+  const named = (draft.referenceTexts ?? []).map((text) => ({ path, text }));
+  const [, ...files] = await withTypes(schema, { named, fallback: [], compared: [schema], option: "--ref" });
+  // The first reference to a type wins, so a file goes before those that need it.
+  return { ...draft, referenceTexts: textsOf(files).reverse() };
+}
+
 export async function workspaceJob(
   path: string,
   subject: string,
@@ -151,7 +160,7 @@ export async function workspaceJob(
   references: string[],
 ): Promise<Job> {
   const workspace = await openWorkspace(path);
-  const draft = await draftOf(candidate, references);
+  const draft = await withOwnFolder(await draftOf(candidate, references), candidate);
   // A misspelt subject would have no versions and no consumers, and so pass.
   const { versions } = await inFile(path, () => workspace.subject(subject));
   if (versions.every(({ deleted }) => deleted))

@@ -3,6 +3,9 @@
 /// The score of two names that differ only in case and separators.
 pub const SAME: u32 = 100;
 
+const IRREGULAR: [(&str, &str); 4] =
+    [("id", "identifier"), ("no", "number"), ("tx", "transaction"), ("txn", "transaction")];
+
 pub struct Words {
     words: Vec<String>,
     /// The words run together.
@@ -79,16 +82,15 @@ fn is_variant(first: &str, second: &str) -> bool {
     let is_plural = matches!(long.strip_prefix(short), Some("s" | "es" | "d" | "ed"))
         || long.strip_suffix("ies").is_some_and(|stem| short.strip_suffix('y') == Some(stem));
     // `addr` for `address`, but not `count` for `country`.
-    let is_start =
-        long.starts_with(short) && (short.len() >= 3 || short == "id") && long.len() >= short.len() + 3;
+    let is_start = long.starts_with(short) && (3..=6).contains(&short.len()) && long.len() >= short.len() + 3;
     // `qty` for `quantity`.
     let mut rest = long.bytes();
     let is_contraction = short.len() >= 2
         && short.len() < long.len()
         && !short.bytes().skip(1).any(is_vowel)
         && short.bytes().all(|letter| rest.any(|other| other == letter));
-    let is_typo = long.len() >= 5 && long.len() - short.len() <= 1 && strsim::osa_distance(short, long) == 1;
-    is_plural || is_start || is_contraction || is_typo
+    let is_typo = short.len() >= 5 && long.len() - short.len() <= 1 && strsim::osa_distance(short, long) == 1;
+    is_plural || is_start || is_contraction || is_typo || IRREGULAR.contains(&(short, long))
 }
 
 #[cfg(test)]
@@ -108,6 +110,7 @@ mod tests {
             ("endDateTime", "endTime"),
             ("eclipticLambda", "eclLambda"),
             ("qty", "quantity"),
+            ("phoneNo", "phoneNumber"),
             ("dob", "dateOfBirth"),
             ("adress", "address"),
             ("category", "categories"),
@@ -124,6 +127,8 @@ mod tests {
             ("startTime", "endTime"),
             ("eclipticBeta", "eclLambda"),
             ("minPrice", "maxPrice"),
+            ("sale", "scale"),
+            ("product", "production"),
             ("line1", "line2"),
             ("count", "country"),
             ("count", "discount"),

@@ -33,7 +33,7 @@ pub fn field_pair(plan: &Plan, step: &Step, written: usize, read: usize) -> NotR
 struct Loose<'a> {
     position: usize,
     words: Words,
-    /// Unless another field of the record has the same.
+    /// Unless it is one word, such as "TODO", or another field of the record has the same.
     doc: Option<&'a str>,
     essence: String,
 }
@@ -41,7 +41,7 @@ struct Loose<'a> {
 fn loose<'a>(schema: &'a Schema, record: Use, positions: &[usize]) -> Vec<Loose<'a>> {
     let fields = schema.fields(record.node);
     let doc = |field: &Field| {
-        field.doc.map(|doc| schema.text(doc).trim_matches(['"', ' ', '.'])).filter(|doc| !doc.is_empty())
+        field.doc.map(|doc| schema.text(doc).trim_matches(['"', ' ', '.'])).filter(|doc| doc.contains(' '))
     };
     let mut uses: HashMap<&str, usize> = HashMap::new();
     fields.iter().filter_map(doc).for_each(|doc| *uses.entry(doc).or_default() += 1);
@@ -105,7 +105,7 @@ pub fn renames(plan: &Plan, step: &Step, members: &Members, denied: &[NotRename]
             denied.iter().any(|(first, second)| [(&old, &new), (&new, &old)].contains(&(first, second)))
         };
         let is_same_type = old.essence == new.essence;
-        let could_be = is_same_type || evidence > 0 && could_hold(plan, types.0, types.1);
+        let could_be = is_same_type || evidence == SAME || evidence > 0 && could_hold(plan, types.0, types.1);
         // Without evidence, the same position at least says which pair to ask about.
         let nudge = if evidence > 0 { is_same_type } else { old.position == new.position };
         (could_be && (denied.is_empty() || !is_denied())).then_some(2 * evidence + u32::from(nudge))

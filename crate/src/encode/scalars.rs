@@ -47,7 +47,13 @@ fn has_fraction_syntax(number: &str) -> bool {
 /// throughout. Some JSON writers escape a lone `£` or no-break space, which is still something that was typed.
 fn is_surely_raw(logical: Logical, text: &str, quoted: &str) -> bool {
     let is_escaped = !text.is_empty() && quoted.len() == 2 + "\\u0000".len() * text.chars().count();
-    text.chars().any(|character| character.is_control() && !character.is_ascii_whitespace())
+    // Fixed-width exports pad their digits with zero bytes.
+    let unpadded = Some(text.trim_end_matches('\0'))
+        .filter(|digits| digits.len() > 1 && Number::parse(digits).is_some());
+    unpadded
+        .unwrap_or(text)
+        .chars()
+        .any(|character| character.is_control() && !character.is_ascii_whitespace())
         || is_escaped
             && (text.bytes().any(|byte| byte.is_ascii_alphanumeric()) || raw_reading(logical, text).is_none())
 }

@@ -6,7 +6,7 @@ use crate::text::Span;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 const COMMENTS_ONLY: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -42,6 +42,27 @@ pub fn parse_document(text: &str) -> Result<Value<'_>, Error> {
             Err(Error::new(ErrorKind::Syntax, cause).at(span))
         }
     }
+}
+
+/// The runs of white space between tokens that `parse_document` lets pass, but JSON does not allow.
+pub fn odd_spaces(text: &str) -> Vec<Span> {
+    let is_odd = |character: char| character.is_whitespace() && !" \t\r\n".contains(character);
+    let mut found: Vec<Span> = Vec::new();
+    if text.is_ascii() || !text.contains(is_odd) {
+        return found;
+    }
+    let (mut scanner, mut start) = (Scanner::new(text, &ScannerOptions::default()), 0);
+    while let Ok(Some(_)) = scanner.scan() {
+        for (at, odd) in text.get(start..scanner.token_start()).unwrap_or_default().match_indices(is_odd) {
+            let span = Span::new(start + at, start + at + odd.len());
+            match found.last_mut() {
+                Some(last) if last.end == span.start => last.end = span.end,
+                _ => found.push(span),
+            }
+        }
+        start = scanner.token_end();
+    }
+    found
 }
 
 const TRAILING_COMMA: &str = "JSON allows no trailing comma before a closing bracket. Remove it.";

@@ -1,7 +1,7 @@
 //! Tells a file that is a message from one that spells a message in text. Almost any text also reads as a run
 //! of Avro numbers, so what looks like text is taken for raw bytes only if it is exactly one record.
 
-use super::{Framing, Notation, Paste, Readings};
+use super::{Framing, Message, Notation, Paste, Readings};
 use crate::error::{Error, ErrorKind};
 use crate::limits::MESSAGE_SIZE;
 use crate::plan::Plan;
@@ -67,14 +67,19 @@ impl MessageFile {
                 .filter(|&&byte| byte.is_ascii() && is_printed(byte))
                 .map(|&byte| char::from(byte))
                 .collect();
-            let spells_a_record = match Paste::read(&ascii, plan, None, framing) {
-                Ok(Paste::One(message)) => message.is_one_record && !message.bytes.is_empty(),
-                Ok(Paste::Many(messages)) => messages
-                    .iter()
-                    .any(|(_, message)| message.as_ref().is_ok_and(|message| message.is_one_record)),
+            // Whole hex that is no record may be a message that was cut short.
+            let counts = |message: &Message| {
+                !message.bytes.is_empty()
+                    && (message.is_one_record || file.is_ascii() && message.notation == Notation::Hex)
+            };
+            let spells_a_message = match Paste::read(&ascii, plan, None, framing) {
+                Ok(Paste::One(message)) => counts(&message),
+                Ok(Paste::Many(messages)) => {
+                    messages.iter().any(|(_, message)| message.as_ref().is_ok_and(counts))
+                }
                 Err(_) => false,
             };
-            if spells_a_record {
+            if spells_a_message {
                 return Err(Error::new(
                     ErrorKind::Ambiguous,
                     "This reads both as raw bytes and as text that spells bytes.",

@@ -4,7 +4,7 @@
 use super::import::ImportFile;
 use super::settings::checked_name;
 use super::store::{Reference, Text, Version};
-use super::version_order::{numbers, version_order};
+use super::version_order::{VersionOrder, numbers, version_order};
 use super::{Draft, Workspace, refusal};
 use crate::error::Error;
 use crate::schema::providers::{Providers, defined_differently};
@@ -48,12 +48,10 @@ impl<'a> Batch<'a> {
         for (index, subject) in subjects.iter().enumerate() {
             histories.entry(subject.clone()).or_default().push(index);
         }
-        for (subject, history) in &mut histories {
-            let order =
-                version_order(&history.iter().map(|&index| files[index].name.as_str()).collect::<Vec<_>>());
-            notes.extend((!order.is_sorted()).then(|| {
-                format!("The files of `{subject}` were put in the order of the numbers in their names.")
-            }));
+        for history in histories.values_mut() {
+            let names: Vec<&str> = history.iter().map(|&index| files[index].name.as_str()).collect();
+            let VersionOrder { order, remark } = version_order(&names);
+            notes.extend(remark);
             *history = order.into_iter().map(|position| history[position]).collect();
         }
         Self { files, providers, subjects, histories }
@@ -162,6 +160,19 @@ impl Workspace {
             });
             let placed = placed.collect::<Vec<_>>().join(", ");
             notes.extend((!placed.is_empty()).then(|| format!("In `{subject}`, {placed}.")));
+        }
+        for (subject, history) in &batch.histories {
+            let version = |file: &usize| outcomes[*file].as_ref()?.as_ref().ok().copied();
+            let (Some(last), Some(latest)) = (history.last(), history.iter().filter_map(version).max())
+            else {
+                continue;
+            };
+            notes.extend(version(last).filter(|&own| own < latest).map(|own| {
+                format!(
+                    "{} goes back to version {own}. A registry keeps a schema only once, so version {latest} of `{subject}` still comes after it.",
+                    files[*last].name
+                )
+            }));
         }
         let failures = files
             .iter()

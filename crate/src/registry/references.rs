@@ -137,7 +137,7 @@ impl Workspace {
                 })?
                 .version as i32;
         }
-        let mut loose = Vec::new();
+        let (mut loose, pinned) = (Vec::new(), references.len());
         for text in &draft.reference_texts {
             let words = |text: &str| text.split_whitespace().collect::<String>();
             match self.neighbours(subject).find(|(_, version)| words(&version.schema.0) == words(text)) {
@@ -147,6 +147,11 @@ impl Workspace {
                 }
                 None => loose.push(text.clone()),
             }
+        }
+        // A stored version would bring along its own references, which a text that is new may be replacing.
+        if !loose.is_empty() {
+            references.truncate(pinned);
+            loose.clone_from(&draft.reference_texts);
         }
         loop {
             let schema = Schema::analyse(

@@ -1,6 +1,17 @@
 //! The order of files that are versions of one schema. It is the order given, unless a shell has sorted the
 //! names as text, which puts `v10` before `v9`.
 
+use serde::Serialize;
+use tsify::Tsify;
+
+#[derive(Serialize, Tsify)]
+pub struct VersionOrder {
+    /// Positions among the names, oldest first.
+    pub order: Vec<usize>,
+    /// Says that the order was changed, or that it looks wrong.
+    pub remark: Option<String>,
+}
+
 /// The runs of digits in a name, and what lies between them.
 fn parts(name: &str) -> (Vec<&str>, Vec<&str>) {
     let runs = |of_digits: bool| {
@@ -31,22 +42,35 @@ fn is_text_order(numbers: &[&str]) -> bool {
         .any(|end| numbers.is_sorted_by(|a, b| a.bytes().chain([end]).le(b.bytes().chain([end]))))
 }
 
-/// Positions in `names`, oldest first. Each run of names that differ only in digits is judged on its own, since
-/// a pattern may stand beside other files.
-pub fn version_order(names: &[&str]) -> Vec<usize> {
+fn by_value(digits: &str) -> (usize, &str) {
+    let digits = digits.trim_start_matches('0');
+    (digits.len(), digits)
+}
+
+/// Each run of names that differ only in digits is judged on its own, since a pattern may stand beside other files.
+pub fn version_order(names: &[&str]) -> VersionOrder {
     let mut order: Vec<usize> = (0..names.len()).collect();
     let shape = |name| (numbers(name).len(), parts(name).1);
     let mut start = 0;
     for run in names.chunk_by(|a, b| shape(a) == shape(b)) {
         if let Some(numbers) = version_numbers(run).filter(|numbers| is_text_order(numbers)) {
-            order[start..start + run.len()].sort_by_key(|&index| {
-                let digits = numbers[index - start].trim_start_matches('0');
-                (digits.len(), digits)
-            });
+            order[start..start + run.len()].sort_by_key(|&index| by_value(numbers[index - start]));
         }
         start += run.len();
     }
-    order
+    let values = |name| numbers(name).into_iter().map(by_value).collect::<Vec<_>>();
+    let misplaced = names.windows(2).find(|pair| values(pair[0]) > values(pair[1]));
+    let remark = match (order.is_sorted(), misplaced, order.last()) {
+        (false, _, Some(&last)) => Some(format!(
+            "The files were put in the order of the numbers in their names, which makes {} the newest.",
+            names[last]
+        )),
+        (_, Some([first, second]), _) if is_text_order(names) => Some(format!(
+            "The files were taken as given, with {first} older than {second}. If a shell sorted them, list them oldest first."
+        )),
+        _ => None,
+    };
+    VersionOrder { order, remark }
 }
 
 #[cfg(test)]
@@ -66,7 +90,7 @@ mod tests {
         ] {
             let names: Vec<&str> = given.split(' ').collect();
             let ordered: Vec<&str> =
-                super::version_order(&names).into_iter().map(|index| names[index]).collect();
+                super::version_order(&names).order.into_iter().map(|index| names[index]).collect();
             assert_eq!(ordered.join(" "), oldest_first);
         }
     }

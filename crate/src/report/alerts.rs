@@ -1,4 +1,4 @@
-//! What a verdict about two schemas must not hide: a mistake in one, or a message that was not read.
+//! What a verdict about two schemas must not hide: a mistake in one, or data that did not get through.
 
 use super::{Alert, Evaluation, ProblemSeverity};
 use crate::schema::Schema;
@@ -26,8 +26,13 @@ impl Evaluation {
                 0,
                 error(format!("{failed} of the {} messages cannot be read", self.data.listed.len())),
             );
-        } else if self.data.is_unread && self.comparison().is_none_or(|forth| forth.plan.is_compatible()) {
-            alerts.insert(0, error("This message cannot be read".to_owned()));
+        } else if self.comparison().is_none_or(|forth| forth.plan.is_compatible()) {
+            // Schemas that break are the larger news.
+            if self.data.is_unwritten {
+                alerts.push(error("This record cannot be written".to_owned()));
+            } else if self.data.is_unread {
+                alerts.insert(0, error("This message cannot be read".to_owned()));
+            }
         }
         alerts
     }

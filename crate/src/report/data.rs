@@ -36,6 +36,8 @@ pub struct Data {
     pub listed: Vec<Listed>,
     /// Whether there is a message, and schemas to read it with, and still no result.
     pub is_unread: bool,
+    /// Whether there is a record that the writer refuses.
+    pub is_unwritten: bool,
 }
 
 struct Builder<'a> {
@@ -64,6 +66,7 @@ impl Data {
             (_, Some(own)) => builder.record(own),
             (_, None) => Ok(()),
         };
+        let is_unwritten = pane == Pane::Record && outcome.is_err();
         if let Err(error) = outcome {
             let range = text_range(text, &LineIndex::new(text), pane, error.span.unwrap_or_default());
             builder.problems.push(Problem::error(&error, Some(range)));
@@ -72,6 +75,7 @@ impl Data {
             builder.data.message_length.is_some() || pane == Pane::Bytes && !text.trim().is_empty();
         Self {
             is_unread: has_message && resolving.is_some() && builder.data.resolved.is_none(),
+            is_unwritten,
             ..builder.data
         }
     }

@@ -8,6 +8,7 @@ mod focus;
 mod lines;
 mod locate;
 mod readable;
+mod registry_check;
 mod round_trip;
 mod rows;
 mod shapes;
@@ -17,6 +18,7 @@ pub use complete::{Completion, complete};
 pub use focus::{Focus, Pointer};
 pub use lines::Line;
 pub use locate::{Pane, Range, finding_view, schema_problems, schema_range, text_range};
+pub use registry_check::RegistryCheck;
 pub use round_trip::RoundTrip;
 pub use rows::{Cell, Row};
 pub use shapes::*;
@@ -170,10 +172,6 @@ impl Evaluation {
             Some(comparison.fixes(comparison.findings.get(finding)?, self.case.newer))
         });
         fixes.unwrap_or_default()
-    }
-
-    pub fn registry(&self) -> Option<compat::RegistryAnswer> {
-        self.comparison().map(|comparison| comparison.registry(self.case.newer))
     }
 
     /// The text for `bytes` that a file stands for, judged by this case's writer.

@@ -4,11 +4,11 @@ use super::parse::PLACEHOLDER;
 use super::problem::Problems;
 use super::{Field, Gravity, Kind, NodeId, Schema, Use};
 use crate::encode::{DefaultFault, encode_default};
-use crate::json::{Number, parse_document};
+use crate::json::{Number, write_escaped_latin1};
 use crate::limits::{DEFAULTS_SIZE, VALUE_DEPTH};
+use crate::logical::{Logical, decimal};
 use crate::text::{Edit, Span, shorten};
-use jsonc_parser::ast::Value;
-use std::cell::Cell;
+use crate::wire::Input;
 
 pub struct Unchecked {
     pub record: NodeId,
@@ -25,15 +25,14 @@ pub fn check(schema: &mut Schema, mut waiting: Vec<Unchecked>, problems: &mut Pr
         let before = waiting.len();
         waiting.retain(|unchecked| {
             let field = &schema.fields(unchecked.record)[unchecked.field];
-            let mut is_refused = false;
+            let is_refused = || !schema.default_passes_in_java(field, &|_, name| name);
             let bytes = match encode_default(schema, field.of.node, &unchecked.json) {
                 _ if total_size > DEFAULTS_SIZE.max => None,
                 Err(DefaultFault::NeedsAnother) => return true,
                 Err(DefaultFault::Invalid(_)) if incomplete && !is_readable(schema, field.of.node) => None,
                 Err(DefaultFault::Invalid(error)) => {
-                    is_refused = !passes_in_java(schema, field, &unchecked.json);
                     report_invalid(schema, field, &unchecked.json, &error.message, problems);
-                    problems.refused_by_registry(is_refused);
+                    problems.refused_by_registry(is_refused());
                     None
                 }
                 Ok(bytes) => {
@@ -41,19 +40,18 @@ pub fn check(schema: &mut Schema, mut waiting: Vec<Unchecked>, problems: &mut Pr
                     if let Err(error) = DEFAULTS_SIZE.check(total_size) {
                         problems.push(Gravity::Fatal, error.at(default_span(field)));
                     }
-                    is_refused = ["NaN", "Infinity"].iter().any(|word| unchecked.json.contains(word))
-                        && !passes_in_java(schema, field, &unchecked.json);
-                    if is_refused {
+                    if ["NaN", "Infinity"].iter().any(|word| unchecked.json.contains(word)) && is_refused() {
                         report_non_finite(field, problems);
                     }
                     check_portable(schema, field, &bytes, problems);
+                    check_decimal(schema, field, &bytes, problems);
                     Some(bytes.into())
                 }
             };
             if let Kind::Record(record) = &mut schema.nodes[unchecked.record as usize].kind
                 && let Some(default) = &mut record.fields[unchecked.field].default
             {
-                (default.bytes, default.checked, default.refused_by_java) = (bytes, true, is_refused);
+                (default.bytes, default.checked) = (bytes, true);
             }
             false
         });
@@ -121,45 +119,9 @@ fn report_non_finite(field: &Field, problems: &mut Problems) {
     problems.warning(default_span(field), &message).refused_by_registry(true);
 }
 
-/// Avro Java's shallow check of a default, which is the registry's: any string passes for an enum or a fixed.
-fn passes_in_java(schema: &Schema, field: &Field, json: &str) -> bool {
-    match (&schema.node(field.of.node).kind, parse_document(json)) {
-        // It turns text into a number here, and nowhere inside a union, array, map or record.
-        (Kind::Float | Kind::Double, Ok(Value::StringLit(text))) => {
-            Number::parse(&text.value).is_some() || ["NaN", "Infinity", "-Infinity"].contains(&&*text.value)
-        }
-        (_, value) => value.is_ok_and(|value| {
-            has_the_shape(schema, field.of.node, &value, &Cell::new(100 * json.len() + 10_000))
-        }),
-    }
-}
-
-/// `steps` runs down, since unions of records within unions could take exponential time.
-fn has_the_shape(schema: &Schema, id: NodeId, value: &Value, steps: &Cell<usize>) -> bool {
-    let inner = |of: &Use, value| has_the_shape(schema, of.node, value, steps);
-    match (&schema.node(id).kind, value) {
-        _ if steps.replace(steps.get().saturating_sub(1)) == 0 => false,
-        (Kind::Union(union), _) => union.branches.iter().any(|branch| inner(branch, value)),
-        (Kind::Int, Value::NumberLit(number)) => number.value.parse::<i32>().is_ok(),
-        (Kind::Long, Value::NumberLit(number)) => number.value.parse::<i64>().is_ok(),
-        (Kind::Array(items), Value::Array(array)) => array.elements.iter().all(|item| inner(items, item)),
-        (Kind::Map(values), Value::Object(object)) => {
-            object.properties.iter().all(|entry| inner(values, &entry.value))
-        }
-        (Kind::Record(record), Value::Object(object)) => record.fields.iter().all(|field| {
-            object.get(&field.name).map_or(field.default.is_some(), |member| inner(&field.of, &member.value))
-        }),
-        (Kind::String | Kind::Bytes | Kind::Enum(_) | Kind::Fixed(_), Value::StringLit(_))
-        | (Kind::Float | Kind::Double, Value::NumberLit(_))
-        | (Kind::Boolean, Value::BooleanLit(_))
-        | (Kind::Null, Value::NullKeyword(_)) => true,
-        _ => false,
-    }
-}
-
 fn check_portable(schema: &Schema, field: &Field, bytes: &[u8], problems: &mut Problems) {
     let Kind::Union(union) = &schema.node(field.of.node).kind else { return };
-    let Ok(index @ 1..) = crate::wire::Input::new(bytes).long() else { return };
+    let Ok(index @ 1..) = Input::new(bytes).long() else { return };
     let taken = union.branches[index as usize];
     let mut order: Vec<Use> = union.branches.clone();
     order[..=index as usize].rotate_right(1);
@@ -175,4 +137,32 @@ fn check_portable(schema: &Schema, field: &Field, bytes: &[u8], problems: &mut P
     problems
         .warning(default_span(field), &message)
         .fixed_by("Put that branch first", schema.moving_first(&field.of, index as usize));
+}
+
+/// A decimal's default is its raw bytes, so digits in quotes stand for quite another number.
+fn check_decimal(schema: &Schema, field: &Field, bytes: &[u8], problems: &mut Problems) {
+    let branch =
+        if schema.node(field.of.node).is_union() { Input::new(bytes).long().unwrap_or(0) } else { 0 };
+    let node = schema.node(schema.branches(&field.of)[branch as usize].node);
+    let Some(logical @ Logical::Decimal { precision, scale }) = node.logical else { return };
+    let (span, mut stored) = (default_span(field), Vec::new());
+    let digits = schema.text(span).trim_matches('"');
+    let Some(number) = Number::parse(digits) else { return };
+    logical.write_binary(&mut stored, digits.as_bytes());
+    let message = format!(
+        "A decimal's default is its raw bytes, so that of `{}` is not {digits} but {}.",
+        field.name,
+        String::from_utf8_lossy(&stored)
+    );
+    problems.warning(span, &message);
+    let (mut meant, mut json) = (Vec::new(), Vec::new());
+    if decimal::encode(&mut meant, number, scale.into(), precision as usize, node.fixed_size()).is_ok() {
+        let raw =
+            if node.fixed_size().is_some() { &meant } else { Input::new(&meant).sized().unwrap_or_default() };
+        write_escaped_latin1(&mut json, raw);
+        problems.fixed_by(
+            &format!("Write the bytes of {digits}"),
+            vec![Edit::new(span, String::from_utf8_lossy(&json))],
+        );
+    }
 }

@@ -89,7 +89,14 @@ fn report_repeat(schema: &Schema, first: NodeId, again: NodeId, problems: &mut P
         )
     };
     if !schema.same_type(first, schema, again, &[]) {
-        problems.fatal(named.name_span, &message(", differently"));
+        let message = if is_elsewhere && node.span.source != 0 && schema.node(first).span.source != 0 {
+            format!(
+                "`{name}` is defined twice, differently, by two references. Keep only the one that this schema should use."
+            )
+        } else {
+            message(", differently")
+        };
+        problems.fatal(named.name_span, &message);
     } else if !is_elsewhere || node.span.source == 0 {
         // Two references may each need a copy in order to stand alone.
         let mention = Edit::new(node.span, crate::json::quote(name));

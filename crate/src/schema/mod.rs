@@ -5,6 +5,7 @@ mod attributes;
 mod defaults;
 mod equality;
 mod fingerprint;
+mod java_defaults;
 mod link;
 mod logical_type;
 mod names;

@@ -82,8 +82,6 @@ pub struct FieldDefault {
     pub bytes: Option<Box<[u8]>>,
     /// False only while parsing, until the defaults that this one relies on are known.
     pub checked: bool,
-    /// Avro Java's check of a default is not quite ours.
-    pub refused_by_java: bool,
 }
 
 #[derive(Debug)]

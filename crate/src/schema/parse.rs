@@ -9,7 +9,8 @@ use super::problem::Problems;
 use super::source::{self, Content};
 use super::*;
 use crate::json::Snippet;
-use crate::json::{compact, span_of};
+use crate::json::{compact, odd_spaces, span_of};
+use crate::limits::LISTED_PROBLEMS;
 use crate::text::{Edit, closest, did_you_mean, list};
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
@@ -70,6 +71,7 @@ impl Parser {
         loop {
             match source::read(source.json()) {
                 Ok(Content::Schema(value)) => {
+                    self.check_spaces(source.json());
                     self.check_ending(source.json(), self.span(&value));
                     return self.use_of(&value, "");
                 }
@@ -80,6 +82,19 @@ impl Parser {
                     return Use::default();
                 }
             }
+        }
+    }
+
+    fn check_spaces(&mut self, json: &str) {
+        let spaces: Vec<Span> =
+            odd_spaces(json).into_iter().map(|span| Span { source: self.source, ..span }).collect();
+        if let Some(&first) = spaces.first() {
+            let message = "Avro Java and the registry refuse this character, which only looks like a space. It often comes from a web page.";
+            let edits = spaces.iter().take(LISTED_PROBLEMS).map(|&span| Edit::new(span, " ")).collect();
+            self.problems
+                .warning(first, message)
+                .refused_by_registry(true)
+                .fixed_by("Use plain spaces", edits);
         }
     }
 
@@ -247,12 +262,7 @@ impl Parser {
         field.doc = object.get_string("doc").map(|doc| self.span(doc));
         self.check_logical_type_on_field(object, &field);
         let json = attribute(object, "default").map(|default| {
-            field.default = Some(FieldDefault {
-                span: self.span(default),
-                bytes: None,
-                checked: false,
-                refused_by_java: false,
-            });
+            field.default = Some(FieldDefault { span: self.span(default), bytes: None, checked: false });
             let mut json = String::new();
             compact(default, &mut json);
             json

@@ -94,9 +94,9 @@ impl EvaluationHandle {
         to_js(&self.0.fixes(finding))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "RegistryAnswer | undefined")]
-    pub fn registry(&self) -> JsValue {
-        to_js(&self.0.registry())
+    #[wasm_bindgen(js_name = registryChecks, unchecked_return_type = "RegistryCheck[]")]
+    pub fn registry_checks(&self) -> JsValue {
+        to_js(&self.0.registry_checks())
     }
 
     #[wasm_bindgen(js_name = roundTrip, unchecked_return_type = "RoundTrip | undefined")]

@@ -120,7 +120,7 @@ pub fn pairings(#[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue, 
     Ok(to_js(&from_js::<Level>(level, "level")?.pairings(versions)))
 }
 
-#[wasm_bindgen(js_name = versionOrder)]
-pub fn version_order(names: Vec<String>) -> Vec<usize> {
-    crate::registry::version_order(&names.iter().map(String::as_str).collect::<Vec<_>>())
+#[wasm_bindgen(js_name = versionOrder, unchecked_return_type = "VersionOrder")]
+pub fn version_order(names: Vec<String>) -> JsValue {
+    to_js(&crate::registry::version_order(&names.iter().map(String::as_str).collect::<Vec<_>>()))
 }

@@ -4,6 +4,9 @@ import { type Check, COUNT, check, listOf, oneOf, TEXT } from "./arguments.js";
 import { AvroError } from "./errors.js";
 
 const TEXTS = listOf(TEXT);
+export const NOT_RENAMES = listOf(
+  check("two fields", (pair) => TEXTS.holds(pair) && (pair as string[]).length === 2),
+);
 const FRAMING = oneOf<Case["framing"]>({
   bare: 1,
   "single-object": 1,
@@ -26,7 +29,7 @@ const MEMBERS: Record<keyof Case, Check> = {
   input: oneOf<Case["input"]>({ auto: 1, avro: 1, plain: 1 }),
   output: oneOf<Case["output"]>({ avro: 1, plain: 1 }),
   newer: oneOf<Case["newer"]>({ writer: 1, reader: 1 }),
-  notRenames: listOf(check("two fields", (pair) => TEXTS.holds(pair) && (pair as string[]).length === 2)),
+  notRenames: NOT_RENAMES,
   notation: oneOf<Case["notation"]>({ hex: 1, hexdump: 1, base64: 1, escapes: 1, array: 1, buffer: 1 }),
   framing: FRAMING,
   message: COUNT,
@@ -61,11 +64,27 @@ function notACase(why: string): Error {
 
 export const sourceOf = ({ source, bytes }: Case): Source => source ?? (bytes?.trim() ? "bytes" : "record");
 
+/** The pairs that are not left over from other schemas, whose names they would give away. */
+export function notRenamesInUse({
+  notRenames,
+  writer,
+  reader,
+  references,
+  readerReferences,
+}: Case): Case["notRenames"] {
+  if (!notRenames) return undefined;
+  const wordsOf = (texts: (string | undefined)[]) => texts.join().match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const words = new Set(wordsOf([writer, reader, references, readerReferences].flat()));
+  const pairs = notRenames.filter((pair) => wordsOf(pair).every((word) => words.has(word)));
+  return pairs.length > 0 ? pairs : undefined;
+}
+
 /** The case without the record or the bytes that it does not use, which nobody means to share. */
 export function caseInUse(input: Case): Case {
   const { record, writeFraming, schemaId, bytes, notation, framing, message, ...rest } = exactCase(input);
   return exactCase({
     ...rest,
+    notRenames: notRenamesInUse(input),
     ...(sourceOf(input) === "bytes"
       ? { bytes, notation, framing, message }
       : { record, writeFraming, schemaId }),

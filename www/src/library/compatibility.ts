@@ -1,5 +1,6 @@
 import * as wasm from "../../wasm/full.js";
-import { ANY, needMembers } from "./arguments.js";
+import { ANY, needMembers, optional } from "./arguments.js";
+import { NOT_RENAMES } from "./case.js";
 import { guarded } from "./engine.js";
 import { SCHEMA, type Schema } from "./schema.js";
 
@@ -36,7 +37,7 @@ function once<T>(compute: () => T): () => T {
 }
 
 export function checkCompatibility(pair: SchemaPair): Compatibility {
-  const members = { writer: SCHEMA, reader: SCHEMA, newer: ANY, notRenames: ANY };
+  const members = { writer: SCHEMA, reader: SCHEMA, newer: ANY, notRenames: optional(NOT_RENAMES) };
   const { writer, reader, newer, notRenames = [] } = needMembers("pair", pair, members);
   const comparison = guarded(() => new wasm.Comparison(writer.handle, reader.handle, newer, notRenames));
   const registry = once(() => comparison.registry());

@@ -27,8 +27,7 @@ export function neededFiles(
   return Array.from(needed, (index) => files[index] as NearbyFile);
 }
 
-/** The names of a schema's versions, oldest first: as given, unless a shell has put `v10` before `v9`. */
-export function versionOrder(names: string[]): string[] {
-  const order = guarded(() => wasm.versionOrder(need("names", names, listOf(TEXT))));
-  return Array.from(order, (index) => names[index] as string);
+/** The order of a schema's versions: as given, unless a shell has put `v10` before `v9`. */
+export function versionOrder(names: string[]): wasm.VersionOrder {
+  return guarded(() => wasm.versionOrder(need("names", names, listOf(TEXT))));
 }

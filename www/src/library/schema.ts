@@ -1,5 +1,5 @@
 import * as wasm from "../../wasm/full.js";
-import { ANY, BYTES, check, FLAG, listOf, need, needOptions, optional, TEXT } from "./arguments.js";
+import { ANY, BYTES, check, FLAG, isBytes, listOf, need, needOptions, optional, TEXT } from "./arguments.js";
 import { dialectIn, guarded, put, succeeded, takeBytes, takeText } from "./engine.js";
 import { AvroError } from "./errors.js";
 
@@ -131,7 +131,7 @@ export class Resolver extends Owner<wasm.Resolver> {
   }
 
   #run(bytes: Uint8Array, options: OutputOptions | undefined): number {
-    if (typeof bytes === "string")
+    if (!isBytes(bytes))
       throw new AvroError("usage", "Expected a Uint8Array. For hex or base64, use `evaluate`.");
     return succeeded(this.handle.decode(put(bytes), dialectIn(options, "plain")));
   }

@@ -1,6 +1,6 @@
 // The explanations that are worked out only when opened: the registry's answer, the round trip, other formats.
 import { html, nothing, type TemplateResult } from "lit";
-import type { FormatSize, Report } from "../../wasm/full.js";
+import type { FormatSize, RegistryCheck, Report } from "../../wasm/full.js";
 import { counted, empty, notice } from "../ui/widgets.js";
 import { lineContent } from "./lines.js";
 import type { Model } from "./model.js";
@@ -12,26 +12,29 @@ export const waiting = ({ failure }: { failure?: string }) =>
 const hasPair = (report: Report | undefined): report is Report =>
   Boolean(report?.writer.fingerprints && report.reader?.fingerprints);
 
+function registryCheck(
+  { newer, isBackward, answer, verdict }: RegistryCheck,
+  report: Report,
+): TemplateResult {
+  const { accepts, errors, exception } = answer;
+  const level = isBackward ? "BACKWARD, the default level" : "FORWARD";
+  const said = `Under ${level}, the registry ${accepts ? "accepts" : "refuses"} the ${newer} schema as the new version. ${exception ?? ""}`;
+  const disagrees = report.verdict && !exception && accepts === (verdict === "breaks");
+  return html`${notice(accepts ? (report.verdict ? "good" : "note") : "bad", said)}
+    ${disagrees ? notice("warn", "That differs from our verdict, which follows the specification.") : nothing}
+    ${accepts && verdict === "loses" ? notice("warn", "The registry does not look for lost data, and we expect some.") : nothing}
+    <ul class="findings">${errors.slice(0, 100).map(({ kind, location, detail }) => html`<li><div><code>${kind}</code> at <code>${location}</code><br>${detail}</div></li>`)}</ul>`;
+}
+
 export function registryAnswer(model: Model): TemplateResult {
   const { report } = model;
-  const intro = "With two valid schemas, this shows what Confluent's registry would answer.";
+  const intro = `This shows what Confluent's registry would answer. ${report?.reader ? "It needs two valid schemas." : "Paste a reader schema to check a change."}`;
   if (!hasPair(report)) return empty(intro);
-  const answer = model.answer("registry");
-  if (!answer.value) return "value" in answer ? empty(intro) : waiting(answer);
-  const { accepts, errors, exception } = answer.value;
-  const disagrees = report.verdict && !exception && accepts !== report.readerReadsWriter;
-  const refusesWriter = report.problems.some(
-    ({ refusedByRegistry, range }) => refusedByRegistry && range?.pane === "writer",
-  );
-  const said = exception
-    ? "The registry refuses this change with an error."
-    : `The registry ${accepts ? "accepts" : "refuses"} this reader for this writer's data. That is its BACKWARD check if the reader is newer, and its FORWARD check if the writer is.`;
-  return html`${notice(accepts ? "good" : "bad", said)}
-    ${disagrees ? notice("warn", "That differs from our verdict, which follows the specification.") : nothing}
-    ${accepts && refusesWriter && !model.case.newer ? notice("warn", "That holds only if the reader is newer: as a new version, the writer schema itself is refused.") : nothing}
-    ${accepts && report.verdict === "loses" ? notice("warn", "The registry does not look for lost data. See the findings.") : nothing}
-    ${exception ? notice("bad", exception) : nothing}
-    <ul class="findings">${errors.slice(0, 100).map(({ kind, location, detail }) => html`<li><div><code>${kind}</code> at <code>${location}</code><br>${detail}</div></li>`)}</ul>`;
+  const checks = model.answer("registryChecks");
+  if (!checks.value) return waiting(checks);
+  return checks.value.length > 0
+    ? html`${checks.value.map((check) => registryCheck(check, report))}`
+    : empty(intro);
 }
 
 export function roundTrip(model: Model): TemplateResult {

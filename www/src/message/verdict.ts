@@ -12,11 +12,7 @@ export interface VerdictLine {
 }
 
 function fares(verdict: Verdict, guessed: boolean, who: Side): string {
-  const losses = guessed
-    ? ", but may lose a field"
-    : verdict === "loses"
-      ? ", with losses"
-      : "";
+  const losses = guessed ? ", but may lose a field" : verdict === "loses" ? ", with losses" : "";
   return `${who} ${verdict === "breaks" ? "cannot" : "can"} read the ${who === "reader" ? "writer" : "reader"}'s data${losses}`;
 }
 

@@ -81,7 +81,7 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       if (outcome)
         model.say(
           outcome.skipped > 0 ? "bad" : outcome.notes.length > 0 ? "warn" : "good",
-          outcome.message,
+          state.isNew ? `${outcome.message} This is a new workspace.` : outcome.message,
           outcome.notes,
         );
       close();
@@ -93,6 +93,6 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       <p>A list of schemas does not say the registry's level or mode. Unless you add those replies, choose them:</p>
       <div class="cluster">${select("Level", { "": "Level…", ...LEVELS }, state.level, (level) => change({ level }))}${select("Mode", { "": "Mode…", ...MODES }, state.mode, (mode) => change({ mode }))}</div>
       <div role="alert">${state.failure ? notice("bad", state.failure) : nothing}</div>
-      <div class="cluster">${button("Import", () => submit().catch(failed), { kind: "primary", disabled: all.length === 0 })}${checkbox("Into a new workspace", state.isNew, (isNew) => change({ isNew }))}</div>`;
+      <div class="cluster">${checkbox("Into a new workspace", state.isNew, (isNew) => change({ isNew }))}${button("Import", () => submit().catch(failed), { kind: "primary", disabled: all.length === 0 })}</div>`;
   });
 }

@@ -82,7 +82,14 @@ impl Proposer<'_> {
             edits.push(Editor(self.reader).add_type_alias(self.read, &from.name));
             title += &format!(", and its record the alias `{}`", from.name.full());
         }
-        self.in_reader(title + proviso, edits);
+        self.in_reader(title.clone() + proviso, edits.clone());
+        let of = Editor(self.reader).transplant(self.writer, old.of.node, new.of.span, Clash::UseExisting);
+        if self.finding.rule == Rule::ProbableRename
+            && self.writer.label(old.of.node) != self.reader.label(new.of.node)
+        {
+            edits.push(Edit::new(new.of.span, of));
+            self.in_reader(title + ", with the writer's type", edits);
+        }
         self.in_writer(
             format!("Name the writer's field `{}`{proviso}", new.name),
             vec![Edit::new(old.name_span, quote(&new.name))],

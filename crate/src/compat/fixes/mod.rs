@@ -8,7 +8,7 @@ mod for_java;
 
 use super::{Comparison, Finding, Rule, Severity, Side};
 use crate::schema::{Gravity, Schema};
-use crate::text::Edit;
+use crate::text::{Edit, apply_edits};
 use hashbrown::HashMap;
 use serde::Serialize;
 use std::rc::Rc;
@@ -31,7 +31,7 @@ pub struct Fix {
     pub diff: Vec<Hunk>,
 }
 
-/// One edit, with a little of its line on either side.
+/// One change, with a little of its line on either side.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Hunk {
     pub before: String,
@@ -50,14 +50,18 @@ fn references(schema: &Schema) -> Vec<String> {
     schema.sources[1..].iter().map(|source| source.text.clone()).collect()
 }
 
-fn hunk(text: &str, edit: &Edit) -> Option<Hunk> {
-    let (before, after) = (text.get(..edit.span.start as usize)?, text.get(edit.span.end as usize..)?);
+/// Characters shown before an edit. Edits on one line that are closer than this are shown as one.
+const CONTEXT: usize = 48;
+
+fn hunk(text: &str, edits: &[Edit]) -> Option<Hunk> {
+    let (start, end) = (edits.first()?.span.start as usize, edits.last()?.span.end as usize);
+    let (before, after) = (text.get(..start)?, text.get(end..)?);
     let line_start =
-        before.char_indices().rev().take(48).take_while(|(_, character)| *character != '\n').last();
+        before.char_indices().rev().take(CONTEXT).take_while(|(_, character)| *character != '\n').last();
     Some(Hunk {
         before: before[line_start.map_or(before.len(), |(at, _)| at)..].trim_start().to_owned(),
-        removed: text.get(edit.span.range())?.to_owned(),
-        added: edit.text.clone(),
+        removed: text.get(start..end)?.to_owned(),
+        added: apply_edits(text.get(..end)?, edits.to_vec())?.split_off(start),
         after: after.chars().take(24).take_while(|character| !matches!(character, '\r' | '\n')).collect(),
     })
 }
@@ -65,7 +69,13 @@ fn hunk(text: &str, edit: &Edit) -> Option<Hunk> {
 fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Schema>> {
     for (index, source) in (0..).zip(&schema.sources) {
         let own = edits.iter().filter(|edit| edit.span.source == index);
-        diff.extend(own.filter_map(|edit| hunk(&source.text, &source.outer_edit(edit))));
+        let mut own: Vec<Edit> = own.map(|edit| source.outer_edit(edit)).collect();
+        own.sort_by_key(|edit| edit.span.start);
+        let are_near = |first: &Edit, second: &Edit| {
+            let gap = source.text.get(first.span.end as usize..second.span.start as usize);
+            gap.is_some_and(|gap| gap.len() < CONTEXT && !gap.contains('\n'))
+        };
+        diff.extend(own.chunk_by(are_near).filter_map(|near| hunk(&source.text, near)));
     }
     let texts = schema.edited_texts(edits)?;
     Schema::parse_lenient(&texts[0], &texts[1..]).ok().map(Rc::new)

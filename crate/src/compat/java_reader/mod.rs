@@ -163,9 +163,9 @@ impl Predictor<'_> {
                 throws(self, Rule::JavaAlias, Cause::Merge(id), why);
             }
             for (index, field) in writer.fields(id).iter().enumerate() {
-                if field.default.as_ref().is_some_and(|default| default.refused_by_java) {
+                if !writer.default_passes_in_java(field, &|record, name| self.java.field_name(record, name)) {
                     let why = format!(
-                        "the reader has an alias, so Java checks the writer's defaults, and that of `{}` is not valid",
+                        "the reader has an alias, so Java checks the writer's defaults again under the new names, and that of `{}` does not pass",
                         field.name
                     );
                     throws(self, Rule::JavaDefault, Cause::WriterDefault { record: id, field: index }, why);
@@ -259,9 +259,19 @@ impl Predictor<'_> {
         let (plan, record) = (self.plan, self.plan.step(id).reader.node);
         let field = &plan.reader.fields(record)[index];
         let shown = |bytes: &[u8]| plan.preview(own, bytes, Dialect::Avro);
+        let is_empty_array = |bytes: &[u8]| match (&plan.reader.node(field.of.node).kind, bytes) {
+            (Kind::Union(union), [branch, 0]) => union
+                .branches
+                .get(usize::from(branch / 2))
+                .is_some_and(|of| matches!(plan.reader.node(of.node).kind, Kind::Array(_))),
+            _ => false,
+        };
         let forces = "it forces a default into the union's first branch of about the right shape";
         let (outcome, after) = match self.defaults.of(record, index) {
             JavaDefault::Same => return,
+            JavaDefault::Other(bytes) if is_empty_array(&bytes) => {
+                (format!("reads {}, or throws with its fast reader: {forces}", shown(&bytes)), Some(shown(&bytes)))
+            }
             JavaDefault::Other(bytes) => (format!("reads {}: {forces}", shown(&bytes)), Some(shown(&bytes))),
             JavaDefault::Throws => (format!("throws on every record: {forces}"), None),
             JavaDefault::FastReaderThrows => {

@@ -58,11 +58,13 @@ impl<'a> Resolver<'a> {
         Some(&self.types.get(named.name.full()).copied().unwrap_or(named).name)
     }
 
-    /// The same for the fields of one of the writer's records.
+    /// The same for a field of one of the writer's records.
+    pub fn field_name(&self, written: NodeId, name: &'a str) -> &'a str {
+        self.fields.get(&(self.name(written).map_or("", Name::full), name)).copied().unwrap_or(name)
+    }
+
     pub fn field_names(&self, written: NodeId) -> impl Iterator<Item = &'a str> {
-        let record = self.name(written).map_or("", Name::full);
-        let names = self.writer.fields(written).iter().map(|field| field.name.as_str());
-        names.map(move |name| self.fields.get(&(record, name)).copied().unwrap_or(name))
+        self.writer.fields(written).iter().map(move |field| self.field_name(written, &field.name))
     }
 
     /// For each of the reader's fields, the writer's that it is read from.
