@@ -70,7 +70,7 @@ async function registry(browser, site, name, reply) {
   const path = join(folderWith({ "schemas.json": reply }).cwd, "schemas.json");
   await longestTask(page, name, async () => {
     await click(page, "button", "Import…");
-    await page.locator("dialog input[type=file]").setInputFiles(path);
+    await page.locator("dialog input[multiple]").setInputFiles(path);
     for (const [label, value] of [
       ["Level", "FULL_TRANSITIVE"],
       ["Mode", "READWRITE"],

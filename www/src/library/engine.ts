@@ -103,7 +103,10 @@ export function takeText(length = outputLength()): string {
 const DIALECT_ONLY = { dialect: ANY };
 
 export function dialectIn(options: { dialect?: string } | undefined, unset: "auto" | "plain"): number {
-  return dialectCode(options === undefined ? unset : needOptions(options, DIALECT_ONLY).dialect, unset);
+  // The full check would add a tenth to the time of a small message, so the usual options skip it.
+  let isUsual = options === undefined || options?.dialect !== undefined;
+  if (options) for (const key in options) isUsual &&= key === "dialect";
+  return dialectCode((isUsual ? options : needOptions(options, DIALECT_ONLY))?.dialect, unset);
 }
 
 /** The engine takes a dialect as a number. */

@@ -223,7 +223,9 @@ impl Predictor<'_> {
             let Some(index) = member.origin.reader() else { continue };
             let (field, ours) = (&plan.reader.fields(read)[index], member.origin.writer());
             let theirs = sources.as_ref().map_or(ours, |sources| sources[index]);
-            if theirs != ours {
+            // A type whose values take no bytes has only one, so its default is that too.
+            let is_harmless = theirs.is_none() && field.default_bytes().is_some_and(<[u8]>::is_empty);
+            if theirs != ours && !is_harmless {
                 let name = |source: usize| &plan.writer.fields(written)[source].name;
                 let default = field.default_bytes().and_then(|bytes| {
                     Some(Plan::of_type(&plan.reader, field.of).ok()?.preview(
