@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { fromLink } from "avro-playground";
 import { dataFile, record, text } from "../library/support.js";
 import {
   button,
@@ -237,5 +238,7 @@ test("after its worker crashes or dies, the page recovers with the text intact",
     await type(page, "Record", value);
     await expect(resolved(page)).toHaveText(value);
     await expect(editor(page, "Writer schema")).toHaveText('"int"');
+    // A worker that dies while it makes the link looks busy, and is given 30 seconds.
+    await expect.poll(() => fromLink(page.url())).toMatchObject({ record: value });
   }
 });
