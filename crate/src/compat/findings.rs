@@ -185,9 +185,8 @@ impl Finder<'_> {
         }
         if let (Some(from), Some(to), true) =
             (written.named(), read.named(), written.kind.same_as(&read.kind))
-            && from.name != to.name
             && from.name.short() == to.name.short()
-            && !to.aliases.contains(&from.name)
+            && !to.answers_to(&from.name)
         {
             let predicate = format!(
                 "moves from `{}` to `{}`, which the specification and the registry allow but some libraries refuse; an alias for the old full name avoids that",

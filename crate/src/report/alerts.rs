@@ -20,12 +20,8 @@ impl Evaluation {
                 alerts.push(Alert { severity: ProblemSeverity::Warning, message });
             }
         }
-        let failed = self.data.listed.iter().filter(|listed| listed.checked && !listed.ok).count();
-        if failed > 0 {
-            alerts.insert(
-                0,
-                error(format!("{failed} of the {} messages cannot be read", self.data.listed.len())),
-            );
+        if let Some(failures) = self.data.failures() {
+            alerts.insert(0, error(failures));
         } else if self.comparison().is_none_or(|forth| forth.plan.is_compatible()) {
             // Schemas that break are the larger news.
             if self.data.is_unwritten {

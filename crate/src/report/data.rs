@@ -80,6 +80,12 @@ impl Data {
         }
     }
 
+    /// Says how many of a list's messages cannot be read, if any.
+    pub fn failures(&self) -> Option<String> {
+        let failed = self.listed.iter().filter(|listed| listed.checked && !listed.ok).count();
+        (failed > 0).then(|| format!("{failed} of the {} messages cannot be read", self.listed.len()))
+    }
+
     pub fn message(&self) -> Option<&[u8]> {
         self.message_length.map(|length| &self.bytes[..length])
     }
@@ -165,12 +171,8 @@ impl Builder<'_> {
             Paste::Many(mut messages) => {
                 self.data.listed =
                     messages.iter().map(|(line, message)| self.outcome(own, *line, message)).collect();
-                let failed = self.data.listed.iter().filter(|listed| listed.checked && !listed.ok).count();
-                if failed > 0 {
-                    let error = Error::new(
-                        crate::error::ErrorKind::Malformed,
-                        format!("{failed} of the {} messages cannot be read.", messages.len()),
-                    );
+                if let Some(failures) = self.data.failures() {
+                    let error = Error::new(crate::error::ErrorKind::Malformed, failures + ".");
                     self.problems.push(Problem::error(&error, None));
                 }
                 messages.swap_remove(case.message.min(messages.len() - 1)).1?

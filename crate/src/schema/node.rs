@@ -52,6 +52,13 @@ pub struct Named {
     pub aliases: Vec<Name>,
 }
 
+impl Named {
+    /// Whether this full name is its own, or one of its aliases.
+    pub fn answers_to(&self, name: &Name) -> bool {
+        self.name == *name || self.aliases.contains(name)
+    }
+}
+
 #[derive(Debug)]
 pub struct Record {
     pub named: Named,

@@ -1,6 +1,6 @@
 // Mistakes in the input, and what the change does: each finding with its witness and its fixes.
 import { html, nothing, type TemplateResult } from "lit";
-import type { FindingView, Fix, Problem, Severity } from "../../wasm/full.js";
+import type { Case, FindingView, Fix, Problem, Severity } from "../../wasm/full.js";
 import { notRenamesInUse } from "../library/case.js";
 import { button, empty, notice, number, prose, sign, type Tone, tabs } from "../ui/widgets.js";
 import type { Context } from "./context.js";
@@ -20,6 +20,8 @@ export class FindingsPane {
   tab: keyof typeof TABS = "findings";
   /** The finding whose fixes are open. */
   #fixing: string | undefined;
+  /** Kept for each case, since finding them reads both schemas and even pointing draws again. */
+  #denials: { of: Case; pairs: Case["notRenames"] } | undefined;
 
   constructor(context: Context) {
     this.#context = context;
@@ -119,7 +121,9 @@ export class FindingsPane {
             "These findings are for the reader reading the writer's data. Swap the schemas to see the reverse.",
           )
         : nothing;
-    const denied = (notRenamesInUse(model.case) ?? []).map((pair) => this.#denied(pair));
+    if (this.#denials?.of !== model.case)
+      this.#denials = { of: model.case, pairs: notRenamesInUse(model.case) };
+    const denied = (this.#denials.pairs ?? []).map((pair) => this.#denied(pair));
     if (listed.length + findings.length + denied.length === 0)
       return html`${empty(!verdict ? "" : reader ? "No findings: the reader gets every value as it was written." : "No mistakes. Paste a reader schema to check a change.")}${reverse}`;
     return html`<ul class="findings">${listed.slice(0, 100).map((problem) => this.#problem(problem))}${findings.map((finding, index) => this.#finding(finding, index))}${denied}</ul>

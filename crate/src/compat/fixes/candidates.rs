@@ -76,17 +76,17 @@ impl Proposer<'_> {
         let mut title = format!("Give `{}` the alias `{}` in the reader", new.name, old.name);
         // Avro Java finds a field's aliases by the record's full name.
         if let Some((from, to)) = self.written.named().zip(self.read.named())
-            && from.name != to.name
-            && !to.aliases.contains(&from.name)
+            && !to.answers_to(&from.name)
         {
             edits.push(Editor(self.reader).add_type_alias(self.read, &from.name));
             title += &format!(", and its record the alias `{}`", from.name.full());
         }
         self.in_reader(title.clone() + proviso, edits.clone());
-        let of = Editor(self.reader).transplant(self.writer, old.of.node, new.of.span, Clash::UseExisting);
         if self.finding.rule == Rule::ProbableRename
             && self.writer.label(old.of.node) != self.reader.label(new.of.node)
         {
+            let of =
+                Editor(self.reader).transplant(self.writer, old.of.node, new.of.span, Clash::UseExisting);
             edits.push(Edit::new(new.of.span, of));
             self.in_reader(title + ", with the writer's type", edits);
         }

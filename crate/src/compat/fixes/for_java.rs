@@ -50,7 +50,7 @@ impl Proposer<'_> {
         let Some((from, to)) = self.writer.node(written).named().zip(node.named()) else { return };
         let mut edits = self.without_alias(&from.name, Some(read));
         let (alias, owner) = (from.name.full(), to.name.full());
-        let title = match (from.name == to.name || to.aliases.contains(&from.name), edits.is_empty()) {
+        let title = match (to.answers_to(&from.name), edits.is_empty()) {
             (true, _) => format!("Remove the alias `{alias}` from the reader's other types"),
             (false, is_unused) => {
                 edits.push(Editor(self.reader).add_type_alias(node, &from.name));
