@@ -1,4 +1,5 @@
 // What a command is: its options, its help, and how its arguments are read.
+import { statSync } from "node:fs";
 import { parseArgs } from "node:util";
 
 /** Bad input or usage. The message is complete, and the exit status is 2. */
@@ -9,6 +10,8 @@ export interface Option {
   value?: string;
   choices?: readonly string[];
   multiple?: true;
+  /** It also takes the schema files and folders that follow its value, as a shell's `*` gives them. */
+  takesFiles?: true;
   help: string;
 }
 
@@ -34,9 +37,37 @@ interface Definition<Options extends Record<string, Option>> {
   usage: string[];
   /** The fewest and the most arguments that are not options. */
   operands: [number, number];
+  /** How many of those must come before an option for it to take all the files after it. One, unless given. */
+  schemas?: (values: Record<string, unknown>) => number;
   options: Options;
   /** Resolves to the exit status. */
   run: (operands: string[], values: Values<Options>) => Promise<number>;
+}
+
+export const isSchemaName = (path: string) => /\.(avsc|avdl|avpr)$/i.test(path);
+
+type Token = { kind: string; name?: string; value?: unknown };
+
+/**
+ * The operands, once each option that takes files has taken those after it. While the command still lacks its
+ * own schemas, an option takes only what the command has no room for.
+ */
+function takeFiles(tokens: Token[], lists: Map<string, string[]>, schemas: number, most: number): string[] {
+  const operands: string[] = [];
+  let spare = tokens.filter(({ kind }) => kind === "positional").length - most;
+  let list: string[] | undefined;
+  for (const { kind, name = "", value } of tokens) {
+    if (kind !== "positional") {
+      list = lists.get(name);
+      continue;
+    }
+    const word = String(value);
+    const isFiles = list && (isSchemaName(word) || statSync(word, { throwIfNoEntry: false })?.isDirectory());
+    if (!isFiles || (operands.length < schemas && spare <= 0)) list = undefined;
+    spare -= list ? 1 : 0;
+    (list ?? operands).push(word);
+  }
+  return operands;
 }
 
 export function columns(rows: [string, string][]): string {
@@ -65,6 +96,7 @@ export function command<const Options extends Record<string, Option>>(
       return parseArgs({
         args,
         allowPositionals: true,
+        tokens: true,
         options: { ...Object.fromEntries(types), help: { type: "boolean", short: "h" } },
       });
     } catch (error) {
@@ -89,9 +121,13 @@ export function command<const Options extends Record<string, Option>>(
         if (choices && !chosen) throw new Refusal(`--${option} must be one of: ${choices.join(", ")}.`);
         values[option] = chosen ?? values[option];
       }
-      if (parsed.positionals.length < operands[0] || parsed.positionals.length > operands[1])
+      const lists = entries.flatMap(([option, { takesFiles }]) =>
+        takesFiles ? [[option, values[option] as string[]] as const] : [],
+      );
+      const given = takeFiles(parsed.tokens, new Map(lists), definition.schemas?.(values) ?? 1, operands[1]);
+      if (given.length < operands[0] || given.length > operands[1])
         throw new Refusal(`Wrong number of arguments.\n\n${help(name)}`);
-      return run(parsed.positionals, values as Values<Options>);
+      return run(given, values as Values<Options>);
     },
   };
 }

@@ -2,16 +2,13 @@
 import { once } from "node:events";
 import { createReadStream, fstatSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { AvroError, evaluate, type Problem, Schema } from "avro-playground";
+import { AvroError, type Remedy } from "avro-playground";
 import { Refusal } from "./command.js";
 
 export interface Text {
   path: string;
   text: string;
 }
-
-/** A schema's file, then those of its references. */
-export type SchemaFiles = [Text, ...Text[]];
 
 export const nameOf = (path: string) => (path === "-" ? "<stdin>" : path);
 
@@ -43,7 +40,13 @@ export async function readText(path: string): Promise<Text> {
 
 export const readTexts = (paths: string[]) => Promise.all(paths.map(readText));
 
-export const textsOf = (files: Text[]) => files.map(({ text }) => text);
+/** The option with which the user supplies each kind of thing. */
+export type Remedies = Record<Remedy, string>;
+
+export const REMEDIES: Remedies = { references: "--ref", root: "--root", framing: "--framing" };
+
+export const withAdvice = ({ message, remedy }: { message: string; remedy?: Remedy }, options = REMEDIES) =>
+  printable(remedy ? `${message} Use ${options[remedy]}.` : message);
 
 /** Runs `action`, and puts the file and the place before any refusal of the library's. */
 export async function inFile<T>(path: string, action: () => T | Promise<T>): Promise<T> {
@@ -52,47 +55,8 @@ export async function inFile<T>(path: string, action: () => T | Promise<T>): Pro
   } catch (error) {
     if (!(error instanceof AvroError)) throw error;
     const place = error.position?.line ? `:${error.position.line}:${error.position.column}` : "";
-    throw new Refusal(`${nameOf(path)}${place}: error: ${printable(error.message)}`);
+    throw new Refusal(`${nameOf(path)}${place}: error: ${withAdvice(error)}`);
   }
-}
-
-export function problemLine(files: Text[], { range, severity, message }: Problem): string {
-  const path = nameOf(files[(range?.reference ?? -1) + 1]?.path ?? "");
-  return `${path}${range ? `:${range.line}:${range.column}` : ""}: ${severity}: ${printable(message)}`;
-}
-
-/**
- * Refuses with every mistake at once. A lenient parse prints the mistakes that it lets pass, and a strict one
- * lets pass only those that change nothing. `option` is where this schema's references are given.
- */
-export function parseSchema(
-  files: SchemaFiles,
-  { lenient = true, quiet = false, option = "--ref" } = {},
-): Schema {
-  const [writer = "", ...references] = textsOf(files);
-  const refusal = (problems: Problem[]) =>
-    new Refusal(
-      problems
-        .map((problem) => problemLine(files, problem))
-        .join("\n")
-        .replaceAll("under references", `with ${option}`),
-    );
-  let schema: Schema;
-  try {
-    schema = Schema.parse(writer, { references, lenient: true });
-  } catch (error) {
-    throw error instanceof AvroError ? refusal(evaluate({ writer, references }).problems) : error;
-  }
-  const problems = lenient && quiet ? [] : schema.problems;
-  if (!lenient && problems.some(({ severity, tolerated }) => severity === "error" && !tolerated))
-    throw refusal(problems);
-  for (const problem of quiet ? [] : problems)
-    console.error(problemLine(files, { ...problem, severity: "warning" }));
-  return schema;
-}
-
-export async function loadSchema(path: string, references: string[]): Promise<Schema> {
-  return parseSchema([await readText(path), ...(await readTexts(references))]);
 }
 
 /** Runs `action`, which writes `what`, and turns the system's error into a refusal. */

@@ -6,11 +6,12 @@ import { type Command, columns, Refusal } from "./command.js";
 import { cat } from "./commands/cat.js";
 import { check } from "./commands/check.js";
 import { decode } from "./commands/decode.js";
-import { encode, fingerprint } from "./commands/encode.js";
+import { encode } from "./commands/encode.js";
 import { link } from "./commands/link.js";
+import { avsc, fingerprint } from "./commands/schema.js";
 import { serve } from "./commands/serve.js";
 import { approve, consumer, importCommand, log, propose, reject, set } from "./commands/workspace.js";
-import { printable } from "./io.js";
+import { printable, withAdvice } from "./io.js";
 
 const COMMANDS: Record<string, Command> = {
   check,
@@ -18,6 +19,7 @@ const COMMANDS: Record<string, Command> = {
   encode,
   decode,
   fingerprint,
+  avsc,
   link,
   serve,
   import: importCommand,
@@ -63,7 +65,7 @@ process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
     error instanceof Refusal
       ? error.message
       : error instanceof AvroError
-        ? `error: ${printable(error.message)}`
+        ? `error: ${withAdvice(error)}`
         : error,
   );
   return 2;

@@ -2,9 +2,18 @@
 import type { Framing } from "avro-playground";
 
 export const ref = {
-  value: "FILE",
+  value: "PATH ...",
   multiple: true,
-  help: "A schema that defines a named type. Repeat it for each, in any order.",
+  takesFiles: true,
+  help: "Files, or folders of them, that define named types.",
+} as const;
+export const root = {
+  value: "TYPE",
+  help: "The type that is the schema, in a file that has several.",
+} as const;
+export const forReader = {
+  "reader-ref": { ...ref, help: "The reader's own references, in place of those of --ref." },
+  "reader-root": { value: "TYPE", help: "The reader's root; the same as --root unless given." },
 } as const;
 export const reader = { value: "SCHEMA", help: "Read the data with this schema." } as const;
 export const outputDialect = {

@@ -1,116 +1,139 @@
 // Where each of several schemas finds its named types. One must never borrow another's, or a change to a
 // shared type would be on both sides, and go unseen.
-import { readdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { AvroError, type NearbyFile, neededFiles, Schema } from "avro-playground";
+import { basename, dirname, relative, resolve, sep } from "node:path";
+import { AvroError, type NamedText, neededFiles, type Schema } from "avro-playground";
 import { Refusal } from "./command.js";
-import { nameOf, printable, readText, readTexts, type SchemaFiles, type Text, textsOf } from "./io.js";
+import { nameOf, printable, REMEDIES, type Remedies, readText, type Text, withAdvice } from "./io.js";
+import { filesBeside, importedBy, importedPaths, readAll } from "./schema-files.js";
+import { attempt, parseSchema, type Source } from "./source.js";
 
 export const folderOf = ({ path }: Text) => (path === "-" ? undefined : resolve(dirname(path)));
 
-const isSameFile = (first: Text, second: Text) => resolve(first.path) === resolve(second.path);
-
-/** Why the files give no schema, if they do not. */
-function faultOf([schema, ...references]: SchemaFiles): AvroError | undefined {
-  try {
-    Schema.parse(schema.text, { references: textsOf(references), lenient: true })[Symbol.dispose]();
-    return undefined;
-  } catch (error) {
-    if (error instanceof AvroError) return error;
-    throw error;
-  }
-}
-
-/** The `.avsc` files in a schema's folder, and why any others there cannot be read. */
-async function schemasBeside(schema: Text): Promise<{ files: Text[]; failures: string[] }> {
-  const folder = dirname(schema.path);
-  const names = folderOf(schema) ? await readdir(folder).catch(() => []) : [];
-  const [files, failures]: [Text[], string[]] = [[], []];
-  for (const name of names.filter((name) => /\.avsc$/i.test(name)).sort())
-    await readText(join(folder, name)).then(
-      (file) => files.push(file),
-      (error: Error) => failures.push(error.message),
-    );
-  return { files, failures };
-}
-
-/** A type that is not found may be in a file that is broken. */
-function warnOfBroken(files: Text[], failures: string[]): void {
-  const broken = files.flatMap((file) => {
-    const fault = faultOf([file]);
-    return fault?.kind === "syntax" ? [`${file.path}:${fault.position?.line}: ${fault.message}`] : [];
-  });
-  for (const why of [...failures, ...broken])
-    console.error(printable(`warning: No types were taken from ${why}`));
-}
-
-interface Search {
+export interface Search {
   /** Used whatever the folder has. */
   named: Text[];
   /** Used for a type that the folder lacks, and to choose between two of the folder's files. */
   fallback: Text[];
   /** The schemas that are being compared, which are no source of types for each other. */
   compared: Text[];
-  /** The option with which to say which file is meant. */
-  option: string;
+  remedies?: Remedies;
 }
 
-/** The schema, with the files that define its types. */
-export async function withTypes(
+/** `ranks` are groups of files, each of which is looked in only for what those before it lack. */
+export async function sourceAmong(
   schema: Text,
-  { named, fallback, compared, option }: Search,
-): Promise<SchemaFiles> {
-  const given: SchemaFiles = [schema, ...named];
-  if (!faultOf(given)) return given;
-  const { files: all, failures } = await schemasBeside(schema);
-  const beside = all.filter((file) => !compared.some((other) => isSameFile(file, other)));
-  const at =
-    (distance: number) =>
-    ({ path, text }: Text): NearbyFile => ({ name: path, text, distance });
-  const files = [
-    ...fallback.filter((file) => folderOf(file) === folderOf(schema)).map(at(0)),
-    ...beside.map(at(1)),
-    ...fallback.map(at(2)),
-  ];
+  ranks: Text[][],
+  { compared, remedies }: Search,
+): Promise<Source> {
+  const named = ({ path, text }: Text): NamedText => ({
+    name: relative(dirname(schema.path), path).replaceAll(sep, "/"),
+    text,
+  });
+  const seen = new Set([schema, ...compared].map(({ path }) => resolve(path)));
+  const given = ranks.map((files) =>
+    files.filter(({ path }) => !seen.has(resolve(path)) && seen.add(resolve(path))),
+  );
+  const all = [...given, await importedBy([schema, ...given.flat()])];
+  const files = new Map(
+    all.flatMap((files, rank) => files.map((file) => [{ ...named(file), rank }, file] as const)),
+  );
+  const name = basename(schema.path);
+  let needed: Text[];
   try {
-    const needed = neededFiles(schema.text, { files, references: textsOf(named) });
-    const found: SchemaFiles = [...given, ...needed.map(({ name, text }) => ({ path: name, text }))];
-    if (faultOf(found)) warnOfBroken(beside, failures);
-    return found;
+    needed =
+      files.size > 0
+        ? neededFiles({ name, text: schema.text }, [...files.keys()]).map((file) => files.get(file) as Text)
+        : [];
   } catch (error) {
-    if (!(error instanceof AvroError)) throw error;
-    throw new Refusal(
-      `${nameOf(schema.path)}: error: ${printable(error.message)} Name the one to use with ${option}.`,
-    );
+    throw error instanceof AvroError
+      ? new Refusal(`${nameOf(schema.path)}: error: ${withAdvice(error, remedies)}`)
+      : error;
   }
+  const common = { text: schema.text, paths: [schema, ...needed].map(({ path }) => path), remedies };
+  // Where names change nothing they are left out, so that a link does not give them away.
+  const bare = { ...common, references: needed.map(({ text }) => text) };
+  const hasImports = [schema, ...needed].some((file) => importedPaths(file).length > 0);
+  const needsNames = hasImports || (needed.length > 0 && lacksTypes(bare));
+  return needsNames ? { ...common, name, references: needed.map(named) } : bare;
 }
 
-/** Of the files given with an option, one that lies beside another of the `owners` comes after this one's own folder. */
+function lacksTypes(source: Source): boolean {
+  const result = attempt(source);
+  return result instanceof AvroError && result.remedy !== "root";
+}
+
+/** The schema, with the files that define its types. Its own folder is read only if it needs more. */
+export async function withTypes(schema: Text, search: Search): Promise<Source> {
+  const { named, fallback } = search;
+  const given = await sourceAmong(schema, [named], search);
+  if (!lacksTypes(given)) return given;
+  const { files, failures } = await filesBeside(schema);
+  const near = fallback.filter((file) => folderOf(file) === folderOf(schema));
+  const found = await sourceAmong(schema, [named, near, files, fallback], search);
+  for (const why of lacksTypes(found) ? failures : [])
+    console.error(printable(`warning: No types were taken from ${why}`));
+  return found;
+}
+
+/** How many folders, from the top, two files have in common. */
+function sharedDepth(first: Text, second: Text): number {
+  const [own = [], theirs = []] = [first, second].map((file) => folderOf(file)?.split(sep));
+  return [...own, sep].findIndex((folder, depth) => folder !== theirs[depth]);
+}
+
+/** Of the files given with an option, one that is nearer to another of the `owners` comes after this one's own folder. */
 export function shareOut(given: Text[], schema: Text, owners: Text[]): Pick<Search, "named" | "fallback"> {
   const isOthers = (file: Text) =>
-    folderOf(file) !== folderOf(schema) && owners.some((other) => folderOf(other) === folderOf(file));
+    owners.some((other) => sharedDepth(other, file) > sharedDepth(schema, file));
   return { named: given.filter((file) => !isOthers(file)), fallback: given.filter(isOthers) };
 }
 
-export function withReferences(schema: Text, references: Text[], compared: Text[]): Promise<SchemaFiles> {
-  return withTypes(schema, { ...shareOut(references, schema, compared), compared, option: "--ref" });
+export function withReferences(schema: Text, references: Text[], compared: Text[]): Promise<Source> {
+  return withTypes(schema, { ...shareOut(references, schema, compared), compared });
 }
 
-export type Sides = [writer: SchemaFiles, reader?: SchemaFiles];
+interface SchemaOptions {
+  ref: string[];
+  root?: string;
+}
+
+interface ReaderOptions {
+  "reader-ref": string[];
+  "reader-root"?: string;
+}
+
+export async function readSource(path: string, { ref, root }: SchemaOptions): Promise<Source> {
+  const schema = await readText(path);
+  return { ...(await withReferences(schema, await readAll(ref), [schema])), root };
+}
+
+export async function loadSchema(
+  path: string,
+  options: SchemaOptions,
+  { lenient = true } = {},
+): Promise<Schema> {
+  return parseSchema(await readSource(path, options), { lenient });
+}
 
 /** A writer and perhaps a reader, each with its own types. */
-export async function readSides(schemas: Text[], referencePaths: string[]): Promise<Sides> {
-  const references = await readTexts(referencePaths);
-  return Promise.all(schemas.map((schema) => withReferences(schema, references, schemas))) as Promise<Sides>;
-}
-
-/** The schemas' part of a case. */
-export function sidesAsCase([writer, ...references]: SchemaFiles, reader?: SchemaFiles) {
-  const [own, theirs] = [textsOf(references), textsOf(reader?.slice(1) ?? references)];
-  return {
-    writer: writer.text,
-    reader: reader?.[0].text,
-    references: own.length > 0 ? own : undefined,
-    readerReferences: JSON.stringify(own) === JSON.stringify(theirs) ? undefined : theirs,
-  };
+export async function sidesOf(
+  compared: Text[],
+  options: SchemaOptions & ReaderOptions,
+): Promise<[writer: Source, reader?: Source]> {
+  const { ref, root, "reader-ref": readerRef, "reader-root": readerRoot } = options;
+  const references = await readAll(ref);
+  const [written, read] = compared as [Text, Text?];
+  if (!read && (readerRef.length > 0 || readerRoot))
+    throw new Refusal("--reader-ref and --reader-root need a reader schema.");
+  const writer = { ...(await withReferences(written, references, compared)), root };
+  if (!read) return [writer];
+  const search =
+    readerRef.length > 0
+      ? { named: await readAll(readerRef), fallback: [] }
+      : shareOut(references, read, compared);
+  const remedies = { ...REMEDIES, references: "--reader-ref", root: "--reader-root" };
+  return [
+    writer,
+    { ...(await withTypes(read, { ...search, compared, remedies })), root: readerRoot, preferredRoot: root },
+  ];
 }

@@ -8,7 +8,7 @@ use tsify::Tsify;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum ErrorKind {
-    /// Text that is not JSON.
+    /// Text that is neither JSON nor Avro IDL.
     Syntax,
     /// JSON that is not an Avro schema.
     Schema,
@@ -29,6 +29,15 @@ pub enum ErrorKind {
     Usage,
 }
 
+/// What the user could supply to get past an error. The page and the command each have their own way to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Remedy {
+    References,
+    Root,
+    Framing,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     pub kind: ErrorKind,
@@ -37,11 +46,16 @@ pub struct Error {
     pub span: Option<Span>,
     /// Where in the value, by field names: `lines[2].qty`.
     pub path: Option<String>,
+    pub remedy: Option<Remedy>,
 }
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), span: None, path: None }
+        Self { kind, message: message.into(), span: None, path: None, remedy: None }
+    }
+
+    pub fn needing(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     pub fn at(self, span: Span) -> Self {

@@ -1,12 +1,16 @@
-//! The Avro engine behind Avro Playground. Each module uses only those listed before it, except that
-//! checking a schema's defaults runs the encoder. `docs/architecture.md` has the reasons.
+//! The Avro engine behind Avro Playground. Each module uses only those listed before it.
+//! `docs/architecture.md` has the reasons.
 
 pub mod text;
 
 pub mod error;
+
 pub mod limits;
 
+pub mod builds;
+
 mod buffer;
+
 pub mod json;
 mod wire;
 
@@ -14,14 +18,29 @@ pub mod dialect;
 pub mod logical;
 pub mod schema;
 
+pub mod confluent;
 pub mod encode;
+mod java_defaults;
+pub mod syntax;
+
+pub mod load;
 pub mod plan;
 
 pub mod decode;
+
+#[cfg(feature = "full")]
+mod deflate;
+
 pub mod message;
 pub mod sample;
 
 pub mod compat;
+
+pub mod case;
+pub mod locate;
+
+#[cfg(feature = "full")]
+pub mod check;
 pub mod report;
 
 #[cfg(feature = "full")]

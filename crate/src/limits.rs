@@ -23,9 +23,13 @@ impl Limit {
 
 pub const SCHEMA_SIZE: Limit =
     Limit { max: 8 * MIB, refusal: "The schema is larger than the limit of 8 MiB." };
-/// Enforced by `jsonc-parser`, whose own limit is the same.
+pub const SCHEMA_FILES: Limit =
+    Limit { max: 5000, refusal: "The schema has more files than the limit of 5,000." };
+pub const SCHEMA_FILES_SIZE: Limit =
+    Limit { max: 64 * MIB, refusal: "The schema's files are together larger than the limit of 64 MiB." };
+/// In JSON it is enforced by `jsonc-parser`, whose own limit is the same.
 pub const SCHEMA_DEPTH: Limit =
-    Limit { max: 512, refusal: "The schema is nested deeper than the limit of 512 levels of JSON." };
+    Limit { max: 512, refusal: "The schema is nested deeper than the limit of 512 levels." };
 pub const DEFAULTS_SIZE: Limit =
     Limit { max: 64 * MIB, refusal: "The schema's defaults expand past the limit of 64 MiB." };
 pub const PLAN_SIZE: Limit = Limit {
@@ -58,3 +62,22 @@ pub const EXPLAINED_VALUES: usize = 2_000_000;
 pub const LISTED_PROBLEMS: usize = 1000;
 /// Bytes of schema text that are parsed again to check quick fixes.
 pub const QUICK_FIX_TRIALS: usize = MIB / 2;
+/// Layers of strings and replies around a schema, and schemas listed when a text holds several.
+pub const WRAPPINGS: usize = 8;
+pub const LISTED_SCHEMAS: usize = 20;
+/// Words offered at once, and the types that are looked at for them.
+pub const COMPLETIONS: usize = 5000;
+pub const COMPLETED_TYPES: usize = 100;
+/// A witness and a fix cost a pass over the schemas each, so a check gives them only for its first findings.
+pub const EXPLAINED_FINDINGS: usize = 50;
+/// Unknown names for which a likely meaning is sought among all the known ones.
+pub const SUGGESTIONS: usize = 200;
+/// Defaults that one fix resets.
+pub const RESET_DEFAULTS: usize = 50;
+/// Versions offered for one reference.
+pub const REFERENCE_OPTIONS: usize = 200;
+/// A field's history follows paths up to this long, and this many fields of types that it has met before.
+pub const FIELD_PATH_LENGTH: usize = 2000;
+pub const REPEATED_FIELDS: usize = 10_000;
+/// Errors quoted in one reply of the registry.
+pub const QUOTED_ERRORS: usize = 20;

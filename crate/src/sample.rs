@@ -13,7 +13,7 @@ use hashbrown::HashSet;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Taste {
+pub enum SampleSize {
     /// Optional values are present, and collections have an item.
     Full,
     /// Optional values are null, and collections are empty.
@@ -70,9 +70,14 @@ pub struct Sampler<'a> {
 }
 
 /// A made-up value of one of a schema's types, as JSON.
-pub fn sample_json(schema: &Rc<Schema>, of: Use, taste: Taste, dialect: Dialect) -> Result<String, Error> {
+pub fn sample_json(
+    schema: &Rc<Schema>,
+    of: Use,
+    wanted_size: SampleSize,
+    dialect: Dialect,
+) -> Result<String, Error> {
     let mut sampler = Sampler::new(schema);
-    sampler.value(of.node, "", taste)?;
+    sampler.value(of.node, "", wanted_size)?;
     Plan::of_type(schema, of)?.decode(&sampler.out, dialect)
 }
 
@@ -134,7 +139,7 @@ impl<'a> Sampler<'a> {
                     if index == wanted {
                         self.along(field.of.node, &field.name, rest, end)
                     } else {
-                        self.value(field.of.node, &field.name, Taste::Small)
+                        self.value(field.of.node, &field.name, SampleSize::Small)
                     }
                 })
             }
@@ -164,7 +169,7 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    pub fn value(&mut self, id: NodeId, name: &str, mut taste: Taste) -> Result<(), Error> {
+    pub fn value(&mut self, id: NodeId, name: &str, mut wanted_size: SampleSize) -> Result<(), Error> {
         if self.sizes[id as usize] == ENDLESS {
             let message = format!(
                 "No value of `{}` exists: it has no branches or symbols, or always contains itself.",
@@ -175,19 +180,24 @@ impl<'a> Sampler<'a> {
         self.values += 1;
         SAMPLE_VALUES.check(self.values.max(self.sizes[id as usize] as usize))?;
         let node = self.schema.node(id);
-        if taste == Taste::Full && (self.open.contains(&id) || self.open.len() > 6 || self.values > 10_000) {
-            taste = Taste::Small;
+        if wanted_size == SampleSize::Full
+            && (self.open.contains(&id) || self.open.len() > 6 || self.values > 10_000)
+        {
+            wanted_size = SampleSize::Small;
         }
         let fits = |this: &Self, of: &Use| this.sizes[of.node as usize] <= 10_000;
         match &node.kind {
             Kind::Record(record) => {
                 self.open.push(id);
                 VALUE_DEPTH.check(self.open.len())?;
-                record.fields.iter().try_for_each(|field| self.value(field.of.node, &field.name, taste))?;
+                record
+                    .fields
+                    .iter()
+                    .try_for_each(|field| self.value(field.of.node, &field.name, wanted_size))?;
                 self.open.pop();
             }
-            Kind::Array(of) | Kind::Map(of) if taste == Taste::Full && fits(self, of) => {
-                self.one_item(&node.kind, &mut |this| this.value(of.node, name, taste))?;
+            Kind::Array(of) | Kind::Map(of) if wanted_size == SampleSize::Full && fits(self, of) => {
+                self.one_item(&node.kind, &mut |this| this.value(of.node, name, wanted_size))?;
             }
             Kind::Array(_) | Kind::Map(_) => self.out.push(0),
             Kind::Union(union) => {
@@ -195,8 +205,8 @@ impl<'a> Sampler<'a> {
                     let branch = &union.branches[index];
                     let (size, null) =
                         (self.sizes[branch.node as usize], self.schema.node(branch.node).is_null());
-                    match taste {
-                        Taste::Full => (!fits(self, branch), null, 0, false),
+                    match wanted_size {
+                        SampleSize::Full => (!fits(self, branch), null, 0, false),
                         _ => (
                             !fits(self, branch),
                             self.open.len() < 8 && self.avoid.contains(&(id, index)),
@@ -208,11 +218,11 @@ impl<'a> Sampler<'a> {
                 let usable = |&index: &usize| self.sizes[union.branches[index].node as usize] != ENDLESS;
                 let index = (0..union.branches.len()).filter(usable).min_by_key(rank).unwrap_or(0);
                 write_long(&mut self.out, index as i64);
-                self.value(union.branches[index].node, name, taste)?;
+                self.value(union.branches[index].node, name, wanted_size)?;
             }
             Kind::Enum(symbols) => {
-                let index = match taste {
-                    Taste::Zero => symbols.default,
+                let index = match wanted_size {
+                    SampleSize::Zero => symbols.default,
                     _ => (0..symbols.symbols.len()).min_by_key(|&index| {
                         (self.avoid.contains(&(id, index)), symbols.default == Some(index))
                     }),
@@ -221,7 +231,7 @@ impl<'a> Sampler<'a> {
             }
             _ => {
                 MESSAGE_SIZE.check(self.out.len().saturating_add(node.fixed_size().unwrap_or(0)))?;
-                scalar(&mut self.out, node, name, taste == Taste::Zero);
+                scalar(&mut self.out, node, name, wanted_size == SampleSize::Zero);
             }
         }
         Ok(())

@@ -1,9 +1,10 @@
 //! Avro Java's answers, natively and with overflow checks on. `tests/library` runs all the rows through the
 //! built WebAssembly.
 
+use avro_playground::case::Case;
 use avro_playground::compat::Comparison;
 use avro_playground::dialect::{Dialect, InputDialect};
-use avro_playground::report::{Case, Evaluation};
+use avro_playground::report::Evaluation;
 use avro_playground::schema::Schema;
 use serde_json::Value;
 use std::rc::Rc;
@@ -47,7 +48,7 @@ fn resolves() {
         let framing = Some(avro_playground::message::Framing::Bare);
         let notation = Some(avro_playground::message::Notation::Hex);
         let report =
-            Evaluation::new(Case { writer, reader, bytes, framing, notation, ..Case::default() }).report(10);
+            Evaluation::new(Case { writer, reader, bytes, framing, notation, ..Case::default() }).output();
         let again = report
             .resolved
             .map(|json| hex::encode(schema(&row, "reader").encode(&json, InputDialect::Plain).unwrap()));

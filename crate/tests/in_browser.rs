@@ -9,7 +9,8 @@ use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 wasm_bindgen_test_configure!(run_in_browser);
 
 fn report(case: &str, path: &[&str]) -> JsValue {
-    let report = EvaluationHandle::new(JSON::parse(case).unwrap()).unwrap().report(10);
+    let evaluation = EvaluationHandle::new(JSON::parse(case).unwrap()).unwrap();
+    let report = js_sys::Object::assign(&evaluation.summary(10).into(), &evaluation.output().into()).into();
     path.iter().fold(report, |value, key| Reflect::get(&value, &(*key).into()).unwrap())
 }
 

@@ -1,12 +1,14 @@
 //! The case inside a link, and everything that the page can then ask about it. The layers around the case
 //! are base64 and zlib, which the browser reads.
 #![no_main]
-use avro_playground::report::{Case, Evaluation, Pane, Pointer, complete};
+use avro_playground::case::Case;
+use avro_playground::locate::Pane;
+use avro_playground::report::{Evaluation, Pointer};
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
     let Ok(case) = serde_json::from_str::<Case>(json) else { return };
     let evaluation = Evaluation::new(case.clone());
-    evaluation.report(10);
+    evaluation.summary(10);
     _ = (
         evaluation.sample(),
         evaluation.witness(0),
@@ -21,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
         );
     }
     for (pane, text) in [(Pane::Writer, &case.writer), (Pane::Record, &case.record)] {
-        complete(&evaluation, pane, text);
+        evaluation.complete(pane, text);
         avro_playground::json::format(text);
     }
 });

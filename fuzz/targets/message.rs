@@ -1,7 +1,8 @@
 //! Two schemas on a line each, then bytes in any framing.
 #![no_main]
 use avro_playground::message::Notation;
-use avro_playground::report::{Case, Evaluation};
+use avro_playground::case::Case;
+use avro_playground::report::Evaluation;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [writer, reader, bytes] = data.splitn(3, |&byte| byte == b'\n').collect::<Vec<_>>()[..] else {
@@ -11,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let bytes = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     let evaluation =
         Evaluation::new(Case { writer, reader, bytes, notation: Some(Notation::Hex), ..Case::default() });
-    let report = evaluation.report(10);
+    let report = evaluation.summary(10);
     if report.rows.len() == report.row_count {
         assert_eq!(
             report.rows.iter().fold(0, |offset, row| if row.offset == offset {

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     else {
         return;
     };
-    if writer.problems.is_empty() {
+    if writer.mistakes.is_empty() {
         let printed = Schema::parse(&writer.print(writer.root.node, Style::Standalone), &[]).unwrap();
         assert_eq!(printed.canonical_form(), writer.canonical_form());
     }

@@ -5,8 +5,13 @@ import { join, resolve } from "node:path";
 import { root, run, runScript } from "./shell.js";
 
 const BUILDS = [
-  { name: "small", profile: "small", flags: ["--no-default-features"], optimise: "-Oz" },
-  { name: "full", profile: "release", flags: [], optimise: "-O3" },
+  {
+    name: "small",
+    profile: "small",
+    flags: ["--no-default-features"],
+    optimise: ["--flatten", "--rereloop", "-Oz", "-Oz"],
+  },
+  { name: "full", profile: "release", flags: [], optimise: ["-O3"] },
 ];
 const FEATURES = [
   "simd",
@@ -58,7 +63,7 @@ export function buildEngines() {
     const wasm = join(out, `${name}_bg.wasm`);
     runScript("binaryen/bin/wasm-opt", [
       wasm,
-      optimise,
+      ...optimise,
       "--strip-producers",
       ...FEATURES.map((feature) => `--enable-${feature}`),
       "-o",

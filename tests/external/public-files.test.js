@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { evaluate, Resolver, Schema } from "avro-playground";
-import { assertSameJson, hex, jsonLines, readAll } from "../library/support.js";
+import { assertJavasTypes, assertSameJson, eachRow, hex, jsonLines, readAll } from "../library/support.js";
 import { shared } from "./shared.js";
 
 const read = (path, encoding) => readFileSync(shared(`conformance/files/${path}`), encoding);
@@ -46,4 +46,18 @@ test("schema-tests.txt", () => {
     assert.equal(schema.canonicalForm(), canonical);
     if (fingerprint) assert.equal(schema.fingerprints.crc64Signed, fingerprint);
   }
+});
+
+test("each of Apache Avro's IDL files gives Java's types", () => {
+  const all = readdirSync(shared("conformance/files/avro-idl"), { recursive: true })
+    .filter((name) => /\.av(dl|pr|sc)$/.test(name))
+    .map((name) => ({ name, text: read(`avro-idl/${name}`, "utf8") }));
+  const rows = jsonLines(read("avro-idl/expected.jsonl", "utf8")).map((line) => JSON.parse(line));
+  eachRow(
+    rows.map((row) => ({ ...row, id: row.file })),
+    ({ file, ...expected }) => {
+      const references = all.filter(({ name }) => name !== file);
+      assertJavasTypes(read(`avro-idl/${file}`, "utf8"), { name: file, references, lenient: true }, expected);
+    },
+  );
 });

@@ -94,3 +94,15 @@ export async function readAll(source, options) {
   }
   return result;
 }
+
+/** `main` and each of `types` have the canonical form and the `.avsc` that Avro Java's IDL reader gives. */
+export function assertJavasTypes(text, options, { main, types }) {
+  const roots = [...(main ? [[undefined, main]] : []), ...Object.entries(types)];
+  if (roots.length === 0) assertRefused(() => Schema.parse(text, options), "schema", /declares no type/);
+  for (const [root, { canonical, avsc }] of roots) {
+    const schema = Schema.parse(text, { ...options, root });
+    assert.equal(schema.canonicalForm(), canonical);
+    assert.equal(JSON.stringify(lossless(schema.toAvsc())), JSON.stringify(lossless(avsc)));
+    assert.deepEqual(schema.types.sort(), Object.keys(types).sort());
+  }
+}

@@ -1,7 +1,7 @@
 // How `check` prints its result.
 import type { Fix } from "avro-playground";
 import { printable } from "../io.js";
-import { type Comparison, fails, type Item } from "./comparison.js";
+import type { Comparison, Item } from "./result.js";
 
 export interface Result {
   ok: boolean;
@@ -60,9 +60,9 @@ function github({ ok, summary, comparisons }: Result): string[] {
     const items = comparison.findings.map((item) => {
       const body = [
         printable(`${comparison.title}: ${item.message}`),
-        ...(fails(item) ? [...details(item), ...link] : []),
+        ...(item.fails ? [...details(item), ...link] : []),
       ].join("\n");
-      const level = fails(item) ? "error" : item.allowed ? "warning" : "notice";
+      const level = item.fails ? "error" : item.allowed ? "warning" : "notice";
       return `::${level} file=${property(item.file)},line=${item.line},col=${item.column},title=${item.rule}::${data(body)}`;
     });
     return comparison.registry?.accepts === false

@@ -1,166 +1,152 @@
-// The three things that `check` can be given, each as pairs of schemas to compare.
+// The three things that `check` can be given. Each is read here, and judged by the engine.
+import { dirname, join } from "node:path";
 import {
   type Case,
-  type Draft,
+  type CheckView,
+  check,
   evaluate,
-  type Finding,
   fromCaseFile,
   fromLink,
   type Level,
-  pairings,
-  type Schema,
+  type Report,
+  type Side,
   versionOrder,
 } from "avro-playground";
 import { Refusal } from "../command.js";
-import {
-  inFile,
-  nameOf,
-  parseSchema,
-  printable,
-  readText,
-  readTexts,
-  type SchemaFiles,
-  type Text,
-  textsOf,
-} from "../io.js";
+import { inFile, nameOf, printable, REMEDIES, readText, readTexts, type Text } from "../io.js";
 import { folderOf, shareOut, withReferences, withTypes } from "../references.js";
+import { readAll } from "../schema-files.js";
+import { parseSchema, type Source, sidesAsCase } from "../source.js";
 import { draftOf, openWorkspace } from "../workspace-file.js";
-import type { Pair } from "./comparison.js";
+import type { Pair } from "./result.js";
 
 export interface Job {
+  ok: boolean;
   pairs: Pair[];
   /** What was checked, to follow "passes" or "fails". */
   subject: string;
-  /** A reason to fail that no comparison shows. */
-  refusal?: string;
-  remark?: string;
+  remarks: (string | false | undefined)[];
 }
 
-function pairsFor(level: Level, versions: SchemaFiles[], candidate: SchemaFiles): Pair[] {
-  return pairings(level, versions.length).map(({ index, direction }) => {
-    const old = versions[index] as SchemaFiles;
-    const [writer, reader] = direction === "backward" ? [old, candidate] : [candidate, old];
-    const newer = direction === "backward" ? "reader" : "writer";
+export interface Options {
+  level?: Level;
+  allow: string[];
+  ref: string[];
+  "old-ref": string[];
+  root?: string;
+}
+
+function pairsOf(
+  { comparisons }: CheckView,
+  versions: Source[],
+  candidate: Source,
+  rest: Partial<Case> = {},
+): Pair[] {
+  return comparisons.map((view) => {
+    const old = versions[view.version ?? 0] as Source;
+    const [writer, reader] = view.direction === "backward" ? [old, candidate] : [candidate, old];
+    const newer: Side = view.direction === "backward" ? "reader" : "writer";
+    const title = `${nameOf(reader.paths[0] ?? "")} reading what ${nameOf(writer.paths[0] ?? "")} wrote`;
     return {
-      title: `${nameOf(reader[0].path)} reading what ${nameOf(writer[0].path)} wrote`,
-      writer,
-      reader,
-      newer,
-      isRegistrys: true,
+      title,
+      view,
+      edited: candidate,
+      case: () => ({ ...sidesAsCase(writer, reader), newer, ...rest }),
     };
   });
 }
 
-/** A reason to fail even where the level compares nothing. */
-function refusalOf(candidate: Schema): string | undefined {
-  const problem = candidate.problems.find(({ refusedByRegistry }) => refusedByRegistry);
-  return problem && `The registry refuses the schema itself. ${problem.message}`;
-}
-
-export async function historyJob(
-  given: string[],
-  level: Level,
-  referencePaths: string[],
-  oldReferencePaths: string[],
-): Promise<Job> {
+export async function historyJob(given: string[], options: Options): Promise<Job> {
+  const { level = "BACKWARD", allow, root } = options;
   const { order, remark } = versionOrder(given);
   const compared = await readTexts(order.map((index) => given[index] as string));
-  const [references, oldReferences] = [await readTexts(referencePaths), await readTexts(oldReferencePaths)];
-  const older = compared.slice(0, -1);
-  const newest = compared.at(-1) as Text;
-  const candidate = await withReferences(newest, references, compared);
+  const [references, oldReferences] = [await readAll(options.ref), await readAll(options["old-ref"])];
+  const [older, newest] = [compared.slice(0, -1), compared.at(-1) as Text];
+  const source = { ...(await withReferences(newest, references, compared)), root };
   // Old versions are as they are, mistakes and all. The new one must be right.
-  const refusal = refusalOf(parseSchema(candidate, { lenient: false }));
-  const versions: SchemaFiles[] = [];
+  const candidate = parseSchema(source, { lenient: false });
+  const sources: Source[] = [];
   for (const old of older) {
     const { named, fallback } = shareOut(oldReferences, old, older);
     fallback.push(...references.filter((file) => [folderOf(newest), folderOf(file)].includes(folderOf(old))));
-    const version = await withTypes(old, { named, fallback, compared, option: "--old-ref" });
-    parseSchema(version, { quiet: true, option: "--old-ref" });
-    versions.push(version);
+    const remedies = { ...REMEDIES, references: "--old-ref" };
+    sources.push({ ...(await withTypes(old, { named, fallback, compared, remedies })), preferredRoot: root });
   }
-  const shared = candidate
-    .slice(1)
-    .filter(({ path }) => versions.some((files) => files.some((file) => file.path === path)));
-  const remarks = [
-    remark,
-    shared.length > 0 &&
-      `Old and new both use ${shared.map(({ path }) => path).join(", ")}, so no change there is checked; --old-ref gives the old text.`,
-  ];
+  const versions = sources.map((old) => parseSchema(old, { quiet: true }));
+  const result = check({ versions, candidate, level, allow });
+  const shared = source.paths.slice(1).filter((path) => sources.some(({ paths }) => paths.includes(path)));
+  const sharing = `Old and new both use ${shared.join(", ")}, so no change there is checked; --old-ref gives the old text.`;
+  const unchecked = candidate.typesLeftOut;
+  const leftOut = `Only ${candidate.root ?? "its schema"} is checked, and that does not use ${unchecked.slice(0, 8).join(", ")}${unchecked.length > 8 ? " and others" : ""}; --root chooses another type.`;
   return {
-    pairs: pairsFor(level, versions, candidate),
+    ok: result.ok,
+    pairs: pairsOf(result, sources, source),
     subject: `${nameOf(newest.path)} under ${level}`,
-    refusal,
-    remark: remarks.filter(Boolean).join(" "),
+    remarks: [result.refusal, remark, shared.length > 0 && sharing, !root && unchecked.length > 0 && leftOut],
   };
 }
 
-function sides(input: Case, [writerName, readerName]: [string, string]): [SchemaFiles, SchemaFiles] {
-  const files = (path: string, text: string, references: string[] = []): SchemaFiles => [
-    { path, text },
-    ...references.map((text, index) => ({ path: `${path} reference ${index + 1}`, text })),
-  ];
-  return [
-    files(writerName, input.writer, input.references),
-    files(
-      readerName,
-      input.reader?.trim() ? input.reader : input.writer,
-      input.readerReferences ?? input.references,
-    ),
-  ];
+/** A side of a case, with only the references that it uses: a list that both share may suit just one. */
+function sideOf(input: Case, report: Report, side: Side): Source {
+  const { contents, name: root } = report[side] ?? report.writer;
+  const hasOwnText = side === "reader" && input.reader?.trim();
+  const all = (side === "reader" ? input.readerReferences : undefined) ?? input.references ?? [];
+  const used = [...all.entries()].filter(([index]) => contents.files[index + 1]?.isUsed);
+  return {
+    text: hasOwnText ? (input.reader as string) : input.writer,
+    name: hasOwnText ? input.readerName : input.writerName,
+    references: used.map(([, file]) => file),
+    root: root === contents.defaultRoot ? undefined : root,
+    paths: [side, ...used.map(([index]) => `${side} reference ${index + 1}`)],
+  };
 }
 
 /** With no level, a case asks only whether its reader reads its writer's data. */
-export async function caseJob(source: string, level: Level | undefined): Promise<Job> {
-  const isLink = /#v\d+(:|%3A)/i.test(source) || /^https?:/.test(source);
+export async function caseJob(address: string, { level, allow }: Options): Promise<Job> {
+  const isLink = /#v\d+(:|%3A)/i.test(address) || /^https?:/.test(address);
   const input = isLink
-    ? await fromLink(source)
-    : await inFile(source, async () => fromCaseFile((await readText(source)).text));
-  const [writer, reader] = sides(input, ["writer", "reader"]);
-  for (const schema of [writer, reader])
-    parseSchema(schema, { lenient: false, quiet: schema === reader && !input.reader });
-  const errors = evaluate(input).problems.filter(
+    ? await fromLink(address)
+    : await inFile(address, async () => fromCaseFile((await readText(address)).text));
+  const report = evaluate(input);
+  const errors = report.problems.filter(
     ({ severity, kind, tolerated }) => severity === "error" && kind !== "resolution" && !tolerated,
   );
-  if (errors.length > 0)
-    throw new Refusal(
-      errors
-        .map(
-          ({ range, message }) =>
-            `${range ? `${range.pane}:${range.line}:${range.column}` : "bytes"}: error: ${printable(message)}`,
-        )
-        .join("\n"),
-    );
-  if (level && !input.newer)
+  const lines = errors.map(({ range, message }) => {
+    const text =
+      range?.reference === undefined ? range?.pane : `${range.pane} reference ${range.reference + 1}`;
+    return `${range ? `${text}:${range.line}:${range.column}` : "bytes"}: error: ${printable(message)}`;
+  });
+  if (lines.length > 0) throw new Refusal(lines.join("\n"));
+  const { newer, notRenames } = input;
+  if (level && !newer)
     throw new Refusal("This case does not say which schema is the newer, so --level has no meaning for it.");
-  const [old, candidate] = input.newer === "writer" && level ? [reader, writer] : [writer, reader];
-  const pairs = pairsFor(level ?? "BACKWARD", [old], candidate).map((pair) => ({
-    ...pair,
-    newer: level ? pair.newer : input.newer,
-    notRenames: input.notRenames,
-  }));
-  const refusal = refusalOf(parseSchema(input.newer === "writer" ? writer : reader, { quiet: true }));
-  return { pairs, subject: level ? `The case under ${level}` : "The case", refusal };
-}
-
-/** The files beside a candidate are what it is built with, whatever the workspace has under their names. */
-async function withOwnFolder(draft: Draft, path: string): Promise<Draft> {
-  if (draft.references?.length) return draft;
-  const schema = { path, text: draft.schema };
-  const named = (draft.referenceTexts ?? []).map((text) => ({ path, text }));
-  const [, ...files] = await withTypes(schema, { named, fallback: [], compared: [schema], option: "--ref" });
-  // The first reference to a type wins, so a file goes before those that need it.
-  return { ...draft, referenceTexts: textsOf(files).reverse() };
+  const [writer, reader] = [sideOf(input, report, "writer"), sideOf(input, report, "reader")];
+  const [old, candidate] = newer === "writer" ? [reader, writer] : [writer, reader];
+  const parsed = (source: Source) => parseSchema(source, { quiet: source === reader && !input.reader });
+  const asked = level ?? (newer === "writer" ? "FORWARD" : "BACKWARD");
+  const result = check({
+    versions: [parsed(old)],
+    candidate: parsed(candidate),
+    level: asked,
+    allow,
+    notRenames,
+  });
+  return {
+    ok: result.ok,
+    pairs: pairsOf(result, [old], candidate, { notRenames, ...(!newer && { newer }) }),
+    subject: level ? `The case under ${level}` : "The case",
+    remarks: [result.refusal],
+  };
 }
 
 export async function workspaceJob(
   path: string,
   subject: string,
   candidate: string,
-  references: string[],
+  options: Options,
 ): Promise<Job> {
   const workspace = await openWorkspace(path);
-  const draft = await withOwnFolder(await draftOf(candidate, references), candidate);
+  const draft = await draftOf(candidate, options, { looksBeside: true });
   // A misspelt subject would have no versions and no consumers, and so pass.
   const { versions } = await inFile(path, () => workspace.subject(subject));
   if (versions.every(({ deleted }) => deleted))
@@ -169,21 +155,25 @@ export async function workspaceJob(
         `${path}: error: \`${subject}\` has no versions, so there is nothing to check against. If the name is right, import or propose its first version.`,
       ),
     );
-  const review = await inFile(candidate, () => workspace.review(subject, draft));
-  const pairs = [...review.versions, ...review.consumers].map(
-    ({ title, case: input, version, consumer, registry, findings }): Pair => {
-      const other = version ? `${subject} version ${version}` : `${consumer}'s schema`;
-      const [writer, reader] = sides(
-        input,
-        input.newer === "writer" ? [candidate, other] : [other, candidate],
-      );
-      const counts = (finding: Finding) =>
-        findings.some(({ rule, path }) => rule === finding.rule && path === finding.path);
-      return { title, writer, reader, newer: input.newer, isRegistrys: Boolean(registry), counts };
-    },
+  const { ok, review, comparisons } = await inFile(candidate, () =>
+    workspace.check(subject, draft, options.allow),
   );
-  const job = { pairs, subject: `${nameOf(candidate)} for ${subject} under ${review.inForce.level}` };
-  return review.judgement === "refused"
-    ? { ...job, refusal: review.summary }
-    : { ...job, remark: review.judgement === "acceptable" ? review.registry.message : review.summary };
+  const pairs = [...review.versions, ...review.consumers].map(({ title, case: input }, index): Pair => {
+    const references = (input.newer === "reader" && input.readerReferences) || input.references || [];
+    const named = references.map((file, index) =>
+      typeof file === "string" ? `${candidate} reference ${index + 1}` : join(dirname(candidate), file.name),
+    );
+    return {
+      title,
+      view: comparisons[index] as Pair["view"],
+      edited: { paths: [candidate, ...named] },
+      case: () => input,
+    };
+  });
+  return {
+    ok,
+    pairs,
+    subject: `${nameOf(candidate)} for ${subject} under ${review.inForce.level}`,
+    remarks: [review.judgement === "acceptable" ? review.registry.message : review.summary],
+  };
 }

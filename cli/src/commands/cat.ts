@@ -1,7 +1,8 @@
 import { readContainer } from "avro-playground";
 import { command } from "../command.js";
-import { chunksOf, inFile, loadSchema, nameOf, printable, write } from "../io.js";
-import { outputDialect, reader, ref } from "../options.js";
+import { chunksOf, inFile, nameOf, printable, write } from "../io.js";
+import { forReader, outputDialect, reader, ref, root } from "../options.js";
+import { loadSchema } from "../references.js";
 
 const LISTED = 20;
 
@@ -9,14 +10,25 @@ export const cat = command({
   summary: "Print the records of a container file as JSON Lines.",
   usage: ["[FILE] [--reader SCHEMA] [--dialect D]"],
   operands: [0, 1],
+  schemas: () => 0,
   options: {
     reader,
     dialect: outputDialect,
-    ref,
+    ref: { ...ref, help: "Files, or folders of them, that define the reader's named types." },
+    root: { ...root, help: "The type that is the reader schema, in a file that has several." },
+    "reader-ref": {
+      ...forReader["reader-ref"],
+      help: "The same as --ref, since the file has its own schema.",
+    },
+    "reader-root": { ...forReader["reader-root"], help: "The same as --root." },
     header: { help: "Print the file's schema, codec and metadata instead, as JSON." },
   },
   async run([path = "-"], options) {
-    const reader = options.reader ? await loadSchema(options.reader, options.ref) : undefined;
+    const own = {
+      ref: [...options.ref, ...options["reader-ref"]],
+      root: options["reader-root"] ?? options.root,
+    };
+    const reader = options.reader ? await loadSchema(options.reader, own) : undefined;
     let [records, unreadable, damaged] = [0, 0, false];
     const complain = (message: string) => console.error(`${nameOf(path)}: error: ${printable(message)}`);
     await inFile(path, async () => {

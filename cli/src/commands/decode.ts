@@ -1,8 +1,9 @@
 import { AvroError, type Case, evaluate, messageInFile, type Report } from "avro-playground";
 import { command, Refusal } from "../command.js";
-import { nameOf, parseSchema, printable, readBytes, readTexts, write } from "../io.js";
-import { FRAMINGS, outputDialect, reader, ref } from "../options.js";
-import { readSides, sidesAsCase } from "../references.js";
+import { nameOf, readBytes, readTexts, withAdvice, write } from "../io.js";
+import { FRAMINGS, forReader, outputDialect, reader, ref, root } from "../options.js";
+import { sidesOf } from "../references.js";
+import { parseSchema, sidesAsCase } from "../source.js";
 
 const NOTATIONS = ["binary", "hex", "hexdump", "base64", "escapes", "array", "buffer"] as const;
 
@@ -22,10 +23,7 @@ function messageIn(input: Case, file: Buffer, place: string): Pick<Case, "bytes"
 /** Prints one message's records and problems, and returns the exit status. */
 async function print(report: Report, place: string): Promise<number> {
   const problems = report.problems.filter(({ range }) => !range || range.pane === "bytes");
-  for (const { severity, message } of problems)
-    console.error(
-      `${place}: ${severity}: ${printable(message).replace("Choose the framing.", "Choose with --framing.")}`,
-    );
+  for (const problem of problems) console.error(`${place}: ${problem.severity}: ${withAdvice(problem)}`);
   if (report.resolved !== undefined) {
     await write(`${report.records.length > 0 ? report.records.join("\n") : report.resolved}\n`);
     return 0;
@@ -44,10 +42,14 @@ export const decode = command({
     from: { value: "N", choices: NOTATIONS, help: "How the bytes are written; detected unless given." },
     framing: { value: "F", choices: FRAMINGS, help: "The message's header; detected unless given." },
     ref,
+    root,
+    ...forReader,
   },
   async run([writerPath = "", path = "-"], options) {
-    const schemas = await readTexts(options.reader ? [writerPath, options.reader] : [writerPath]);
-    const sides = await readSides(schemas, options.ref);
+    const sides = await sidesOf(
+      await readTexts(options.reader ? [writerPath, options.reader] : [writerPath]),
+      options,
+    );
     for (const side of sides) side && parseSchema(side);
     const base: Case = {
       ...sidesAsCase(...sides),

@@ -1,7 +1,8 @@
 import { writeContainer } from "avro-playground";
 import { command, Refusal } from "../command.js";
-import { chunksOf, inFile, loadSchema, readBytes, write } from "../io.js";
-import { FRAMINGS, ref } from "../options.js";
+import { chunksOf, inFile, readBytes, write } from "../io.js";
+import { FRAMINGS, ref, root } from "../options.js";
+import { loadSchema } from "../references.js";
 
 export const encode = command({
   summary: "Encode a JSON record as a message, or many as a container file.",
@@ -26,9 +27,10 @@ export const encode = command({
       help: "The container's compression; null unless given.",
     },
     ref,
+    root,
   },
-  async run([schemaPath = "", path = "-"], { dialect, framing, id, to, container, codec, ref }) {
-    const schema = await loadSchema(schemaPath, ref);
+  async run([schemaPath = "", path = "-"], { dialect, framing, id, to, container, codec, ...options }) {
+    const schema = await loadSchema(schemaPath, options);
     if (id && !framing) throw new Refusal("--id goes in a header, so it needs --framing.");
     if (container || codec) {
       if (framing || to) throw new Refusal("A container file takes neither --framing nor --to.");
@@ -44,25 +46,6 @@ export const encode = command({
     const message = Buffer.from(framing ? schema.frame(record, { framing, id }) : record);
     const form = to ?? (process.stdout.isTTY ? "hex" : "binary");
     await write(form === "binary" ? message : `${message.toString(form)}\n`);
-    return 0;
-  },
-});
-
-export const fingerprint = command({
-  summary: "Print a schema's fingerprint, or its canonical form.",
-  usage: ["[SCHEMA] [--algorithm A]"],
-  operands: [0, 1],
-  options: {
-    algorithm: {
-      value: "A",
-      choices: ["crc64", "md5", "sha256", "canonical"],
-      help: "crc64, in wire order, unless given.",
-    },
-    ref,
-  },
-  async run([path = "-"], { algorithm, ref }) {
-    const schema = await loadSchema(path, ref);
-    await write(`${algorithm === "canonical" ? schema.canonicalForm() : schema.fingerprint(algorithm)}\n`);
     return 0;
   },
 });

@@ -1,8 +1,9 @@
 // The commands that change a workspace file, and `log`. A script can propose, and a person decide.
 import { type Action, LEVELS, MODES, type Outcome } from "avro-playground";
 import { command, Refusal, type Values } from "../command.js";
-import { printable, readTexts, write } from "../io.js";
-import { workspace } from "../options.js";
+import { printable, write } from "../io.js";
+import { root, workspace } from "../options.js";
+import { importedBy, readAll } from "../schema-files.js";
 import { draftOf, openWorkspace } from "../workspace-file.js";
 
 const format = { value: "F", choices: ["text", "json"], help: "text unless given." } as const;
@@ -10,7 +11,8 @@ const subject = { value: "S", help: "The subject." } as const;
 const ref = {
   value: "REF",
   multiple: true,
-  help: "A reference, as SUBJECT@VERSION or a file. Others are found by name, at their latest version.",
+  takesFiles: true,
+  help: "A reference, as SUBJECT@VERSION, a file or a folder. Others are found by name, at their latest version.",
 } as const;
 const level = { value: "LEVEL", choices: LEVELS, help: "The compatibility level." } as const;
 const mode = { value: "MODE", choices: MODES, help: "The mode." } as const;
@@ -61,13 +63,13 @@ export const propose = command({
   summary: "Propose a new version of a subject. It exits 1 if the checks refuse it.",
   usage: ["--workspace FILE --subject S --by NAME --reason TEXT SCHEMA"],
   operands: [1, 1],
-  options: { ...SIGNED, subject, ref },
+  options: { ...SIGNED, subject, ref, root },
   run: async ([path = ""], options) =>
     perform(options, [
       {
         type: "propose",
         subject: required(options.subject, "subject"),
-        draft: await draftOf(path, options.ref),
+        draft: await draftOf(path, options),
       },
     ]),
 });
@@ -92,7 +94,8 @@ export const reject = command({
 });
 
 export const importCommand = command({
-  summary: "Add .avsc files, or a registry's replies, to a workspace, making it if need be.",
+  summary:
+    "Add schema files, folders of them, or a registry's replies, to a workspace, making it if need be.",
   usage: [
     "--workspace FILE --by NAME OLDEST.avsc ... NEWEST.avsc",
     "--workspace FILE --by NAME schemas.json config.json mode.json",
@@ -100,7 +103,8 @@ export const importCommand = command({
   operands: [1, Infinity],
   options: { ...SIGNED, level, mode },
   async run(paths, options) {
-    const files = (await readTexts(paths)).map(({ path, text }) => ({ name: path, text }));
+    const given = await readAll(paths);
+    const files = [...given, ...(await importedBy(given))].map(({ path, text }) => ({ name: path, text }));
     return perform(options, [{ type: "import", files, level: options.level, mode: options.mode }], {
       create: true,
     });
@@ -121,6 +125,7 @@ export const consumer = command({
     latest: { help: "It sets use.latest.version." },
     remove: { help: "It no longer reads the subject." },
     ref,
+    root,
   },
   async run([name = ""], options) {
     const { version, schema, latest, remove } = options;
@@ -129,7 +134,7 @@ export const consumer = command({
       throw new Refusal("Give one of --version, --schema, --latest and --remove.");
     const reads = {
       version: version ? wholeNumber(version, "--version") : undefined,
-      draft: schema ? await draftOf(schema, options.ref) : undefined,
+      draft: schema ? await draftOf(schema, options) : undefined,
     };
     return perform(options, [
       remove ? { type: "remove-consumer", subject, name } : { type: "set-consumer", subject, name, ...reads },

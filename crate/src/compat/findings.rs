@@ -4,7 +4,7 @@ use super::java_reader::{self, Cause};
 use super::properties::differing_properties;
 use super::renames::{NotRename, Rename, field_pair, renames};
 use super::walk::Routes;
-use super::{Rule, Severity, losses};
+use super::{Rule, losses};
 use crate::dialect::Dialect;
 use crate::plan::{Action, Choice, Members, Mismatch, Origin, Plan, Step, StepId};
 use crate::schema::{Enum, Kind, Schema, Style, Use};
@@ -43,17 +43,44 @@ impl Finding {
         Some(field_pair(plan, plan.step(self.step), written, read))
     }
 
-    /// One key for each thing that it reports, since its message names only the first few symbols.
-    pub fn keys(&self, plan: &Plan) -> Vec<String> {
-        match (&plan.writer.node(plan.step(self.step).writer.node).kind, &self.change) {
-            (Kind::Enum(writer), Some(Change { after, .. })) if self.rule == Rule::SymbolCollapse => self
-                .indexes
-                .iter()
-                .map(|&index| format!("{} {} {after}", self.path, writer.symbols[index]))
-                .collect(),
-            _ => vec![self.message.clone()],
+    /// One key for each thing that it reports, by which it is known again between other versions.
+    pub fn keys(&self, plan: &Plan) -> Vec<FindingKey> {
+        let step = plan.step(self.step);
+        let fields =
+            [(&plan.writer, step.writer, self.writer_field), (&plan.reader, step.reader, self.reader_field)];
+        let sides = fields.map(|(schema, of, field)| match field {
+            Some(index) => schema.fields(of.node)[index].name.clone(),
+            None => schema.label(of.node),
+        });
+        let becomes = self.change.as_ref().map(|change| change.after.clone());
+        let key = |choice| FindingKey {
+            rule: self.rule,
+            path: self.path.clone(),
+            sides: sides.clone(),
+            choice,
+            becomes: becomes.clone(),
+        };
+        let choice = |&index: &usize| match &plan.writer.node(step.writer.node).kind {
+            Kind::Enum(writer) => writer.symbols[index].clone(),
+            _ => plan.writer.label(plan.writer.branches(&step.writer)[index].node),
+        };
+        if self.indexes.is_empty() {
+            vec![key(None)]
+        } else {
+            self.indexes.iter().map(choice).map(Some).map(key).collect()
         }
     }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct FindingKey {
+    rule: Rule,
+    path: String,
+    /// The writer's and the reader's field, or else type.
+    sides: [String; 2],
+    /// The symbol or branch that was written.
+    choice: Option<String>,
+    becomes: Option<String>,
 }
 
 /// One value as it was written, and as the reader takes it.
@@ -84,12 +111,8 @@ pub fn find(plan: &Plan, routes: &Routes, not_renames: &[NotRename]) -> Vec<Find
         (finder.id, finder.step) = (Plan::ROOT, plan.step(Plan::ROOT));
         finder.properties();
     }
-    let (mut ordered, rest): (Vec<_>, Vec<_>) =
-        finder.found.into_iter().partition(|finding| finding.rule.severity() == Severity::Breaks);
-    let (losses, notes): (Vec<_>, Vec<_>) =
-        rest.into_iter().partition(|finding| finding.rule.severity() == Severity::Loses);
-    ordered.extend(losses.into_iter().chain(notes));
-    ordered
+    finder.found.sort_by_cached_key(|finding| finding.rule.severity() as u64);
+    finder.found
 }
 
 /// A named type is pointed at by its name, since its whole definition can fill the editor.
@@ -363,9 +386,13 @@ impl Finder<'_> {
         if from == to {
             return;
         }
+        let keys = differing_properties(writer, reader);
+        let which = match keys.is_empty() {
+            true => "the order of their properties".to_owned(),
+            false => format!("{} properties", list(keys, "and")),
+        };
         let message = format!(
-            "The schemas have the same canonical form and fingerprint and differ only in {}; that leaves the bytes alone, but a registry gives each its own id, so a look-up by schema text can miss.",
-            differing_properties(&from, &to)
+            "The schemas have the same canonical form and fingerprint and differ only in {which}; that leaves the bytes alone, but a registry gives each its own id, so a look-up by schema text can miss."
         );
         self.report(Rule::PropertiesDiffer, (None, None), "").message = message;
     }

@@ -5,7 +5,7 @@ use crate::dialect::Dialect;
 use crate::logical::{Connect, Logical, Temporal, decimal};
 use crate::plan::{Plan, Step, StepId};
 use crate::sample;
-use crate::schema::{Kind, Node, Schema};
+use crate::schema::{Kind, Node};
 use crate::wire::{Input, write_bytes, write_long};
 
 pub struct Loss {
@@ -26,7 +26,7 @@ pub fn of_scalar(plan: &Plan, id: StepId) -> Vec<Loss> {
     if let Some(loss) = changed_connect_meaning(written, read) {
         return vec![loss];
     }
-    if let Some(loss) = changed_connect_name(plan, written, read) {
+    if let Some(loss) = changed_connect_name(written, read) {
         return vec![loss];
     }
     if written.logical == read.logical && written.kind.same_as(&read.kind) {
@@ -170,19 +170,20 @@ fn changed_connect_meaning(written: &Node, read: &Node) -> Option<Loss> {
 }
 
 /// A `connect.name` that we do not know still gives a value its meaning, so a change to it counts.
-fn changed_connect_name(plan: &Plan, written: &Node, read: &Node) -> Option<Loss> {
-    let meaning = |schema: &Schema, node: &Node| match node.connect_name {
+fn changed_connect_name(written: &Node, read: &Node) -> Option<Loss> {
+    let meaning = |node: &Node| match node.property("connect.name") {
         // A named type's is only its name again.
-        Some(name) if node.named().is_none() => Some(schema.text(name).trim_matches('"').to_owned()),
+        Some(name) if node.named().is_none() => Some(name.trim_matches('"').to_owned()),
         _ => node.logical.map(Logical::label),
     };
-    let is_unknown =
-        |node: &Node| node.connect_name.is_some() && node.connect.is_none() && node.logical.is_none();
+    let is_unknown = |node: &Node| {
+        node.property("connect.name").is_some() && node.connect.is_none() && node.logical.is_none()
+    };
     let is_uuid = |name: &str| name == "uuid" || name == "io.debezium.data.Uuid";
     if !is_unknown(written) && !is_unknown(read) {
         return None;
     }
-    let (from, to) = meaning(&plan.writer, written).zip(meaning(&plan.reader, read))?;
+    let (from, to) = meaning(written).zip(meaning(read))?;
     let predicate = format!(
         "changes its meaning from `{from}` to `{to}`, going by its Kafka Connect properties, and the stored value is not converted; the registry accepts it"
     );

@@ -15,7 +15,7 @@ mod walk;
 mod witness;
 
 pub use advice::{Advice, Side, Verdict, advise};
-pub use findings::{Change, Finding};
+pub use findings::{Change, Finding, FindingKey};
 pub use fixes::{Fix, Hunk};
 pub use java_checker::{RegistryAnswer, RegistryError, registry_answer};
 pub use renames::NotRename;
@@ -32,6 +32,15 @@ pub struct Comparison {
     pub findings: Vec<Finding>,
     routes: walk::Routes,
     not_renames: Vec<NotRename>,
+}
+
+impl RegistryAnswer {
+    /// The answer to a new version that the registry does not even parse.
+    pub fn invalid(new: &Schema) -> Option<Self> {
+        let exception =
+            format!("The schema is invalid (42201). {}", new.explain(crate::confluent::refusal(new)?));
+        Some(Self { accepts: false, errors: Vec::new(), exception: Some(exception) })
+    }
 }
 
 impl Comparison {
@@ -59,14 +68,8 @@ impl Comparison {
     /// The registry parses a new version strictly before it compares. That is the reader, unless told.
     pub fn registry(&self, newer: Option<Side>) -> RegistryAnswer {
         let Plan { writer, reader, .. } = &self.plan;
-        match if newer == Some(Side::Writer) { writer } else { reader }.registry_refusal() {
-            Some(problem) => RegistryAnswer {
-                accepts: false,
-                errors: Vec::new(),
-                exception: Some(format!("The schema is invalid (42201). {}", problem.error)),
-            },
-            None => registry_answer(writer, reader),
-        }
+        RegistryAnswer::invalid(if newer == Some(Side::Writer) { writer } else { reader })
+            .unwrap_or_else(|| registry_answer(writer, reader))
     }
 
     pub fn count(&self, severity: Severity) -> usize {

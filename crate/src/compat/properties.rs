@@ -1,49 +1,59 @@
 //! Names the properties in which two schemas of the same canonical form differ.
 
-use crate::json::{compact, parse_document};
-use crate::text::list;
-use jsonc_parser::ast::Value;
+use crate::schema::{Field, Kind, Node, Property, Schema};
+use hashbrown::HashSet;
 
-pub fn differing_properties(first: &str, second: &str) -> String {
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for (text, properties) in [(first, &mut ours), (second, &mut theirs)] {
-        parse_document(text).iter().for_each(|document| collect(document, properties));
+/// Everything about a type that its canonical form leaves out, but for what its fields have.
+fn of_type(node: &Node) -> Vec<(&str, String)> {
+    let mut all = custom(&node.properties);
+    if let Some(named) = node.named() {
+        all.extend(named.doc.clone().map(|doc| ("doc", doc)));
+        all.push(("aliases", named.aliases_as(&named.name).join(" ")));
     }
-    let values = |properties: &[(String, String)], key: &str| {
-        properties.iter().find(|(other, _)| other == key).map(|(_, values)| values.clone())
-    };
-    let mut keys: Vec<&str> = Vec::new();
-    for (key, _) in ours.iter().chain(&theirs) {
-        if !keys.contains(&key.as_str()) && values(&ours, key) != values(&theirs, key) {
-            keys.push(key);
-        }
+    if let Kind::Enum(symbols) = &node.kind {
+        all.extend(symbols.default.map(|index| ("default", symbols.symbols[index].clone())));
     }
-    if keys.is_empty() {
-        "the order or place of their properties".to_owned()
-    } else {
-        format!("{} properties", list(keys, "and"))
-    }
+    all
 }
 
-/// Each property's key, with all its values run together.
-fn collect(value: &Value, properties: &mut Vec<(String, String)>) {
-    match value {
-        Value::Array(array) => array.elements.iter().for_each(|element| collect(element, properties)),
-        Value::Object(object) => {
-            for member in &object.properties {
-                let key = member.name.as_str();
-                match properties.iter().position(|(other, _)| other == key) {
-                    _ if ["type", "fields", "items", "values"].contains(&key) => {
-                        collect(&member.value, properties)
-                    }
-                    Some(index) => compact(&member.value, &mut properties[index].1),
-                    None if properties.len() < 100 => {
-                        compact(&member.value, &mut properties.push_mut((key.to_owned(), String::new())).1)
-                    }
-                    None => {}
-                }
-            }
+fn custom(properties: &[Property]) -> Vec<(&str, String)> {
+    properties.iter().map(|Property { key, json }| (&**key, json.clone())).collect()
+}
+
+fn of_field(field: &Field) -> Vec<(&str, String)> {
+    let mut all = custom(&field.properties);
+    all.extend([("aliases", field.aliases.join(" ")), ("order", field.order.name().to_owned())]);
+    all.extend(field.doc.clone().map(|doc| ("doc", doc)));
+    all.extend(field.default.as_ref().map(|default| ("default", default.json.clone())));
+    all
+}
+
+/// In the order that they come. Having the same canonical form, the two are walked in step.
+pub fn differing_properties<'a>(first: &'a Schema, second: &'a Schema) -> Vec<&'a str> {
+    let (mut keys, mut seen, mut entered) = (Vec::new(), HashSet::new(), HashSet::new());
+    let mut compare = |own: Vec<(&'a str, String)>, theirs: Vec<(&'a str, String)>| {
+        let [own_set, their_set] = [&own, &theirs].map(|all| all.iter().collect::<HashSet<_>>());
+        let differing = own.iter().chain(&theirs).filter(|it| own_set.contains(it) != their_set.contains(it));
+        keys.extend(differing.map(|(key, _)| *key).filter(|key| seen.insert(*key)));
+    };
+    let mut waiting = vec![(first.root.node, second.root.node)];
+    while let Some((own, theirs)) = waiting.pop() {
+        if entered.insert((own, theirs)) {
+            compare(of_type(first.node(own)), of_type(second.node(theirs)));
+            first
+                .fields(own)
+                .iter()
+                .zip(second.fields(theirs))
+                .for_each(|(a, b)| compare(of_field(a), of_field(b)));
+            waiting.extend(
+                first
+                    .node(own)
+                    .parts()
+                    .rev()
+                    .zip(second.node(theirs).parts().rev())
+                    .map(|(a, b)| (a.node, b.node)),
+            );
         }
-        _ => {}
     }
+    keys
 }

@@ -40,8 +40,8 @@ struct Loose<'a> {
 
 fn loose<'a>(schema: &'a Schema, record: Use, positions: &[usize]) -> Vec<Loose<'a>> {
     let fields = schema.fields(record.node);
-    let doc = |field: &Field| {
-        field.doc.map(|doc| schema.text(doc).trim_matches(['"', ' ', '.'])).filter(|doc| doc.contains(' '))
+    let doc = |field: &'a Field| {
+        field.doc.as_ref().map(|doc| doc.trim_matches([' ', '.'])).filter(|doc| doc.contains(' '))
     };
     let mut uses: HashMap<&str, usize> = HashMap::new();
     fields.iter().filter_map(doc).for_each(|doc| *uses.entry(doc).or_default() += 1);

@@ -3,7 +3,7 @@
 use super::{Comparison, Finding, Rule, Severity};
 use crate::dialect::Dialect;
 use crate::plan::{Action, Plan, Sides};
-use crate::sample::{Move, Sampler, Taste};
+use crate::sample::{Move, SampleSize, Sampler};
 use crate::schema::NodeId;
 use crate::wire::write_long;
 
@@ -42,9 +42,9 @@ impl Comparison {
                 (Some(example), _) => sampler.out.extend_from_slice(example),
                 (_, Rule::MissingSymbol | Rule::SymbolCollapse) => write_long(&mut sampler.out, index as i64),
                 (_, Rule::ProbableRename | Rule::JavaAlias) => {
-                    sampler.value(id, name, Taste::Full)?;
+                    sampler.value(id, name, SampleSize::Full)?;
                     // The loss shows only if the value is not the one that the reader falls back on.
-                    for taste in [Taste::Small, Taste::Zero] {
+                    for wanted_size in [SampleSize::Small, SampleSize::Zero] {
                         let value = &sampler.out[start..];
                         if unwanted.is_some_and(|(of, default)| {
                             Plan::look_alike((&self.plan.writer, of, value), default)
@@ -53,11 +53,11 @@ impl Comparison {
                                 .avoid
                                 .insert((id, value.first().map_or(0, |&byte| usize::from(byte / 2))));
                             sampler.out.truncate(start);
-                            sampler.value(id, name, taste)?;
+                            sampler.value(id, name, wanted_size)?;
                         }
                     }
                 }
-                _ => sampler.value(id, name, Taste::Small)?,
+                _ => sampler.value(id, name, SampleSize::Small)?,
             }
             Ok(())
         };

@@ -1,10 +1,10 @@
 //! The six block codecs.
 
+use crate::deflate::{Wrapper, deflate, inflate};
 use crate::error::{Error, ErrorKind};
 use crate::limits::BLOCK_SIZE;
 use crate::text::list;
 use std::io::Read;
-use zlib_rs::{DeflateConfig, Inflate, InflateFlush, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Codec {
@@ -17,7 +17,6 @@ pub enum Codec {
 }
 
 const NAMES: [&str; 6] = ["null", "deflate", "snappy", "bzip2", "xz", "zstandard"];
-const WINDOW_BITS: u8 = 15;
 
 impl Codec {
     const ALL: [Self; 6] = [Self::Null, Self::Deflate, Self::Snappy, Self::Bzip2, Self::Xz, Self::Zstandard];
@@ -50,13 +49,7 @@ impl Codec {
 
     pub fn compress(self, data: &[u8]) -> Vec<u8> {
         match self {
-            Self::Deflate => {
-                let mut out = vec![0; zlib_rs::compress_bound(data.len())];
-                let raw = DeflateConfig { window_bits: -i32::from(WINDOW_BITS), ..DeflateConfig::default() };
-                let length = zlib_rs::compress_slice(&mut out, data, raw).0.len();
-                out.truncate(length);
-                out
-            }
+            Self::Deflate => deflate(data, Wrapper::None),
             Self::Snappy => {
                 let mut out = snap::raw::Encoder::new().compress_vec(data).unwrap_or_default();
                 out.extend_from_slice(&crc32fast::hash(data).to_be_bytes());
@@ -76,7 +69,7 @@ impl Codec {
                 out.extend_from_slice(data);
                 true
             }
-            Self::Deflate => inflate(data, out),
+            Self::Deflate => inflate(data, Wrapper::None, BLOCK_SIZE, out),
             Self::Snappy => unsnap(data, out)?,
             Self::Bzip2 => drain(&mut bzip2::bufread::MultiBzDecoder::new(data)),
             Self::Xz => {
@@ -96,20 +89,6 @@ impl Codec {
             Ok(())
         } else {
             Err(Error::new(ErrorKind::Malformed, format!("Its {} data is damaged.", self.name())))
-        }
-    }
-}
-
-fn inflate(data: &[u8], out: &mut Vec<u8>) -> bool {
-    let mut stream = Inflate::new(false, WINDOW_BITS);
-    loop {
-        let (read, written) = (stream.total_in() as usize, stream.total_out() as usize);
-        out.resize((2 * written).max(6 * data.len()).clamp(1024, BLOCK_SIZE.max + 1), 0);
-        let status = stream.decompress(&data[read..], &mut out[written..], InflateFlush::NoFlush);
-        let is_full = stream.total_out() as usize == out.len() && out.len() <= BLOCK_SIZE.max;
-        if !(is_full && matches!(status, Ok(Status::Ok | Status::BufError))) {
-            out.truncate(stream.total_out() as usize);
-            return status == Ok(Status::StreamEnd);
         }
     }
 }

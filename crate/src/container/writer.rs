@@ -4,7 +4,7 @@ use super::{Codec, Header};
 use crate::dialect::InputDialect;
 use crate::encode::Scratch;
 use crate::error::Error;
-use crate::json::{Splitter, as_text, compact, parse_document};
+use crate::json::{Splitter, as_text};
 use crate::schema::{Schema, Shape, Style};
 use crate::wire::{write_bytes, write_long};
 use std::rc::Rc;
@@ -26,17 +26,14 @@ pub struct Writer {
     out: Vec<u8>,
 }
 
-/// The schema as the user wrote it, changed only where other libraries could not read that.
+/// The schema as the user wrote it, unless other libraries could not read that.
 fn header_text(schema: &Schema) -> String {
-    let text = schema.sources[0].json().trim_start_matches('\u{feff}');
-    if schema.sources.len() > 1 {
-        return schema.print(schema.root.node, Style::Standalone);
+    let text = schema.files[0].text().trim_start_matches('\u{feff}');
+    let is_plain_json = serde_json::from_str::<&serde_json::value::RawValue>(text).is_ok();
+    match is_plain_json && schema.top == Some(schema.root) && schema.used_files().next().is_none() {
+        true => text.to_owned(),
+        false => schema.print(schema.root.node, Style::Standalone),
     }
-    let mut without_comments = String::new();
-    if serde_json::from_str::<&serde_json::value::RawValue>(text).is_err() {
-        parse_document(text).iter().for_each(|document| compact(document, &mut without_comments));
-    }
-    if without_comments.is_empty() { text.to_owned() } else { without_comments }
 }
 
 impl Writer {

@@ -5,7 +5,7 @@ use super::{Decoder, Observer, Outcome, Role};
 use crate::dialect::Dialect;
 use crate::encode::takes_bare;
 use crate::json::Cursor;
-use crate::plan::{Choice, Rivals, StepId, Tag};
+use crate::plan::{Ambiguity, Choice, StepId, Tag};
 use crate::schema::Kind;
 use crate::wire::replace;
 
@@ -26,7 +26,7 @@ impl<O: Observer> Decoder<'_, O> {
             tag.opening.write(&mut self.out);
         }
         let (value_at, printed) = (self.input.at, self.out.len());
-        let contested = tag.filter(|tag| tag.rivals != Rivals::None && self.dialect == Dialect::Plain);
+        let contested = tag.filter(|tag| tag.ambiguity != Ambiguity::None && self.dialect == Dialect::Plain);
         let beside = contested.map(|_| std::mem::take(&mut self.nested_contests));
         // A null here is not free: its branch index took a byte.
         self.empty_values_left += usize::from(indexed);
@@ -52,7 +52,7 @@ impl<O: Observer> Decoder<'_, O> {
             let mut cursor = Cursor::new(json);
             cursor.eat(b'{') && cursor.key().is_ok_and(|key| union.tagged(schema, &key).is_some())
         };
-        if tag.rivals != Rivals::Branch && !starts_with_tag() {
+        if tag.ambiguity != Ambiguity::Branch && !starts_with_tag() {
             return false;
         }
         self.nested_contests += 1;

@@ -10,6 +10,16 @@ use crate::wire::fill_long;
 use hashbrown::HashSet;
 
 const ABSENT: (u32, u32) = (u32::MAX, 0);
+const GUESSES: usize = 1 << 12;
+
+impl super::Scratch {
+    fn remember(&mut self, slot: usize, field: usize) {
+        if self.last_seen.len() <= slot {
+            self.last_seen.resize(slot + 1, 0);
+        }
+        self.last_seen[slot] = field as u32;
+    }
+}
 
 impl<O: Observer> Encoder<'_, O> {
     #[inline(never)]
@@ -46,15 +56,16 @@ impl<O: Observer> Encoder<'_, O> {
     ) -> Outcome {
         let (base, tail) = (self.scratch.ranges.len(), self.out.len());
         self.scratch.ranges.resize(base + record.fields.len() - done, ABSENT);
-        let mut guesses = record.fields[done..].iter().map(|field| &field.last_seen_here);
+        // A record's node comes after those of its fields' types, so counting down from it seldom meets another's.
+        let mut slot = (id as usize).wrapping_mul(2).wrapping_sub(done);
         while more {
             self.json.peek();
-            let (key_at, guess) = (self.json.at, guesses.next());
-            let index = match guess.map(|guess| guess.get() as usize) {
-                Some(index) if self.json.eat_snippet(&record.fields[index].key) => Some(index),
-                _ => record
-                    .position(&self.json.key()?)
-                    .inspect(|&index| guess.iter().for_each(|guess| guess.set(index as u32))),
+            let key_at = self.json.at;
+            slot = slot.wrapping_sub(1) % GUESSES;
+            let guess = self.scratch.last_seen.get(slot).map_or(0, |&index| index as usize);
+            let index = match record.fields.get(guess) {
+                Some(field) if self.json.eat_snippet(&field.key) => Some(guess),
+                _ => record.position(&self.json.key()?).inspect(|&index| self.scratch.remember(slot, index)),
             };
             match index {
                 Some(index) if index < done || self.scratch.ranges[base + index - done] != ABSENT => {

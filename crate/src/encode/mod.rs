@@ -25,6 +25,9 @@ pub struct Scratch {
     /// A stack of output ranges: the fields of records being reordered, and the keys of open maps.
     ranges: Vec<(u32, u32)>,
     bytes: Vec<u8>,
+    /// For each record and position, the field that last came there in the JSON, which the next record most
+    /// likely repeats. It is only a guess, so records may share a slot.
+    last_seen: Vec<u32>,
 }
 
 struct Encoder<'a, O> {

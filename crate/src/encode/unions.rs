@@ -4,7 +4,7 @@
 use super::fault::{Fault, Why};
 use super::{Encoder, Observer, Outcome};
 use crate::dialect::Dialect;
-use crate::schema::{NodeId, Shape, Takers, Union};
+use crate::schema::{BranchCandidates, NodeId, Shape, Union};
 use crate::wire::write_long;
 use hashbrown::HashMap;
 
@@ -66,15 +66,15 @@ impl<O: Observer> Encoder<'_, O> {
         } else {
             None
         };
-        let takers = if self.dialect == Dialect::Avro && shape != Shape::Null {
-            Takers::None
+        let candidates = if self.dialect == Dialect::Avro && shape != Shape::Null {
+            BranchCandidates::None
         } else {
-            union.takers(shape)
+            union.candidates(shape)
         };
-        let reading = match (tag, takers) {
-            (None, Takers::None) => return Err(Fault::new(start, Why::NoBranch(id))),
-            (None, Takers::One(branch)) => Reading::Bare(branch as usize),
-            (Some((branch, _)), Takers::None) => Reading::Tagged(branch),
+        let reading = match (tag, candidates) {
+            (None, BranchCandidates::None) => return Err(Fault::new(start, Why::NoBranch(id))),
+            (None, BranchCandidates::One(branch)) => Reading::Bare(branch as usize),
+            (Some((branch, _)), BranchCandidates::None) => Reading::Tagged(branch),
             _ => return self.by_trial(id, union, shape, tag),
         };
         self.read_as(id, union, reading, tag.map_or(start, |(_, value_at)| value_at))?;

@@ -1,39 +1,9 @@
 //! Lays JSON out again. Formatting moves only white space, so digits, escapes and comments survive.
 
-use super::quote;
-use jsonc_parser::ast::Value;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 const WIDTH: usize = 64;
-
-/// One line with no comments, as Jackson would print it.
-pub fn compact(value: &Value, out: &mut String) {
-    match value {
-        Value::StringLit(string) => out.push_str(&quote(&string.value)),
-        Value::NumberLit(number) => out.push_str(number.value),
-        Value::BooleanLit(boolean) => out.push_str(if boolean.value { "true" } else { "false" }),
-        Value::NullKeyword(_) => out.push_str("null"),
-        Value::Array(array) => {
-            out.push('[');
-            for (index, element) in array.elements.iter().enumerate() {
-                out.push_str(if index > 0 { "," } else { "" });
-                compact(element, out);
-            }
-            out.push(']');
-        }
-        Value::Object(object) => {
-            out.push('{');
-            for (index, member) in object.properties.iter().enumerate() {
-                out.push_str(if index > 0 { "," } else { "" });
-                out.push_str(&quote(member.name.as_str()));
-                out.push(':');
-                compact(&member.value, out);
-            }
-            out.push('}');
-        }
-    }
-}
 
 fn tokens(text: &str) -> Option<Vec<&str>> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());

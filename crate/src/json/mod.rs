@@ -2,7 +2,10 @@
 //! Nothing here knows Avro's types.
 
 mod cursor;
+mod escapes;
+mod java;
 mod layout;
+mod loose;
 mod number;
 mod snippet;
 #[cfg(feature = "full")]
@@ -11,7 +14,10 @@ mod syntax;
 mod write;
 
 pub use cursor::{Cursor, SyntaxFault};
-pub use layout::{compact, format};
+pub use escapes::{short_escape, unicode_escape};
+pub use java::{distinct_members, java_double, java_json, java_number, java_quote, member, same_json};
+pub use layout::format;
+pub use loose::{Conversion, convert};
 pub use number::{Inexact, Number};
 pub use snippet::Snippet;
 #[cfg(feature = "full")]

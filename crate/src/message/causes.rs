@@ -3,9 +3,11 @@
 use super::{Framing, Reading, Readings};
 use crate::decode::{Place, Role, Trace};
 use crate::dialect::Dialect;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Remedy};
+use crate::limits::LISTED_SCHEMAS;
 use crate::logical::Logical;
 use crate::plan::Plan;
+use crate::schema::Use;
 use crate::text::count;
 use hashbrown::HashSet;
 
@@ -21,12 +23,32 @@ fn has_replacement(message: &[u8]) -> bool {
 /// `error` with a sentence added on its likely cause.
 pub fn likely_cause(plan: &Plan, message: &[u8], reading: &Reading, error: &Error) -> Error {
     match error.kind {
-        ErrorKind::Truncated | ErrorKind::Malformed => Error {
-            message: format!("{} {}", error.message, cause(plan, message, reading, error)),
-            ..error.clone()
+        ErrorKind::Truncated | ErrorKind::Malformed => match listed_type(plan, message) {
+            Some(name) => Error {
+                message: format!(
+                    "{error} The schema is a list of types, which Avro takes for a union, but these bytes are one whole `{name}`. Choose that as the root."
+                ),
+                ..error.clone().needing(Remedy::Root)
+            },
+            None => Error {
+                message: format!("{error} {}", cause(plan, message, reading, error)),
+                ..error.clone()
+            },
         },
         _ => error.clone(),
     }
+}
+
+/// A file that lists types is often meant as a library of them. Those that use others come last, so are tried first.
+fn listed_type<'a>(plan: &'a Plan, message: &[u8]) -> Option<&'a str> {
+    let schema = &plan.writer;
+    let root = schema.node(plan.step(Plan::ROOT).writer.node);
+    let records = root.parts().rev().filter(|of| root.is_union() && !schema.fields(of.node).is_empty());
+    let reads = |of: &&Use| {
+        let readings = Plan::of_type(schema, **of).and_then(|plan| Readings::new(&plan, message, None));
+        readings.is_ok_and(|readings| readings.best.is_one_record())
+    };
+    records.take(LISTED_SCHEMAS).find(reads).map(|of| schema.node(of.node).tag())
 }
 
 fn cause(plan: &Plan, message: &[u8], reading: &Reading, error: &Error) -> String {

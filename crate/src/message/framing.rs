@@ -1,7 +1,7 @@
 //! The headers that serializers put before a record to say which schema wrote it.
 
+use super::glue;
 use crate::error::{Error, ErrorKind};
-use crate::limits::MESSAGE_SIZE;
 use crate::schema::{Kind, Schema};
 use crate::wire::{Input, write_bytes};
 use serde::{Deserialize, Serialize};
@@ -81,7 +81,7 @@ impl Framing {
     pub fn id_of(self, schema: &Schema) -> Option<String> {
         match self {
             Self::SingleObject => Some(hex::encode(schema.crc64())),
-            Self::ConfluentGuid => Some(Uuid::from_bytes(schema.confluent_guid()).to_string()),
+            Self::ConfluentGuid => Some(Uuid::from_bytes(crate::confluent::guid(schema)).to_string()),
             _ => None,
         }
     }
@@ -108,10 +108,7 @@ impl Framing {
         let (header_length, id) = self.header(message)?;
         let rest = &message[header_length..];
         let body = if self == Self::GlueZlib {
-            Some(miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(rest, MESSAGE_SIZE.max).map_err(|error| match error.status {
-                miniz_oxide::inflate::TINFLStatus::HasMoreOutput => MESSAGE_SIZE.error(),
-                _ => Error::new(ErrorKind::Malformed, "The body after the Glue header is not a whole zlib stream: it is cut short or damaged."),
-            }))
+            Some(glue::inflate(rest))
         } else {
             self.omits_length(schema).then(|| {
                 let mut body = Vec::new();
@@ -146,15 +143,7 @@ pub fn frame(record: &[u8], schema: &Schema, framing: Framing, id: Option<&str>)
         Error::new(ErrorKind::Usage, format!("{} framing needs a {called}: {form}.", framing.name()))
     })?;
     let body = match framing {
-        #[cfg(feature = "full")]
-        Framing::GlueZlib => &miniz_oxide::deflate::compress_to_vec_zlib(record, 6),
-        #[cfg(not(feature = "full"))]
-        Framing::GlueZlib => {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                "Compressing needs a part of the engine that could not be loaded.",
-            ));
-        }
+        Framing::GlueZlib => &glue::deflate(record)?,
         _ if framing.omits_length(schema) => Input::new(record).sized().unwrap_or(record),
         _ => record,
     };

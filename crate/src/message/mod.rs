@@ -5,6 +5,7 @@ mod dump;
 #[cfg(feature = "full")]
 mod file;
 mod framing;
+mod glue;
 mod notation;
 mod paste;
 mod reading;

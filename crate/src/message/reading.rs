@@ -4,7 +4,7 @@
 use super::{Frame, Framing};
 use crate::decode::{Decoder, Observer, Scratch};
 use crate::dialect::Dialect;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Remedy};
 use crate::limits::{JSON_OUTPUT, MESSAGE_SIZE};
 use crate::plan::Plan;
 
@@ -174,7 +174,7 @@ impl Readings {
             others.join(", as "),
             self.best.frame.framing.name()
         );
-        (!others.is_empty()).then(|| Error::new(ErrorKind::Ambiguous, message))
+        (!others.is_empty()).then(|| Error::new(ErrorKind::Ambiguous, message).needing(Remedy::Framing))
     }
 
     /// The bytes to decode and where the record starts, if there is no doubt about them.

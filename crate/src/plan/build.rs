@@ -1,6 +1,6 @@
 //! Builds a plan from a queue rather than by recursion, since named types can chain without limit.
 
-use super::matching::{names_match, promotes, reading_branch, rivals};
+use super::matching::{ambiguity, names_match, promotes, reading_branch};
 use super::{Action, Choice, Integer, Mismatch, Plan, Sides, Step, StepId, Tag};
 use crate::error::Error;
 use crate::json::Snippet;
@@ -125,7 +125,7 @@ impl Builder<'_> {
                     union: reader.node,
                     branch: index,
                     opening,
-                    rivals: rivals(reader_schema, union, index),
+                    ambiguity: ambiguity(reader_schema, union, index),
                 })
             }
             _ => None,

@@ -1,7 +1,7 @@
 //! Which types match, and which branch of a reader's union reads a value.
 
-use super::Rivals;
-use crate::schema::{Kind, Named, Node, Record, Schema, Shape, Takers, Union, Use};
+use super::Ambiguity;
+use crate::schema::{BranchCandidates, Kind, Named, Node, Record, Schema, Shape, Union, Use};
 
 /// Namespaces are ignored, except in an alias.
 pub fn names_match(writer: &Named, reader: &Named) -> bool {
@@ -52,11 +52,11 @@ fn could_hold(other: &Node, record: &Record) -> bool {
 }
 
 /// Rules out most clashes in advance, so that the decoder seldom has to ask the encoder about a value.
-pub fn rivals(schema: &Schema, union: &Union, branch: usize) -> Rivals {
+pub fn ambiguity(schema: &Schema, union: &Union, branch: usize) -> Ambiguity {
     let node = schema.node(union.branches[branch].node);
     let others = union.branches.iter().enumerate().filter(|&(index, _)| index != branch);
     let mut others = others.map(|(index, other)| (index, schema.node(other.node)));
-    let shared = |shape: &Shape| union.takers(*shape) == Takers::Several;
+    let shared = |shape: &Shape| union.candidates(*shape) == BranchCandidates::Several;
     let contested = match &node.kind {
         _ if !node.shapes().iter().any(shared) => false,
         // Past this size, comparing every pair of branches costs more than checking each value.
@@ -72,9 +72,9 @@ pub fn rivals(schema: &Schema, union: &Union, branch: usize) -> Rivals {
         _ => true,
     };
     match &node.kind {
-        _ if contested => Rivals::Branch,
-        Kind::Record(record) if record.fields.len() == 1 => Rivals::Tag,
-        Kind::Map(_) => Rivals::Tag,
-        _ => Rivals::None,
+        _ if contested => Ambiguity::Branch,
+        Kind::Record(record) if record.fields.len() == 1 => Ambiguity::Tag,
+        Kind::Map(_) => Ambiguity::Tag,
+        _ => Ambiguity::None,
     }
 }

@@ -124,12 +124,12 @@ pub struct Tag {
     pub branch: usize,
     /// `{"string":`
     pub opening: Snippet,
-    pub rivals: Rivals,
+    pub ambiguity: Ambiguity,
 }
 
 /// Whether a bare value of a branch could be taken for something else in plain JSON.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rivals {
+pub enum Ambiguity {
     None,
     /// Only for a tagged value, if its first key is a tag.
     Tag,

@@ -1,11 +1,11 @@
 //! Everything that changes a workspace. Each action either fails and changes nothing, or is logged.
 
 use super::import::ImportFile;
-use super::settings::{Flavour, Level, Mode, checked_name, qualified, spelt};
-use super::store::{Consumer, LogEntry, Status, Text};
-use super::{Draft, Review, Workspace, refusal};
+use super::log::LogEvent;
+use super::settings::{Flavour, Level, Mode, checked_name, qualified};
+use super::store::{Consumer, Status};
+use super::{Draft, Refusal, Review, Workspace};
 use crate::error::Error;
-use crate::text::list;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -105,26 +105,7 @@ pub struct Outcome {
     pub skipped: usize,
 }
 
-fn scope_name(scope: &str) -> String {
-    if scope.is_empty() { "the registry".to_owned() } else { format!("`{scope}`") }
-}
-
 impl Workspace {
-    pub(super) fn log(&mut self, stamp: &Stamp, action: &str, subject: Option<&str>, outcome: &Outcome) {
-        let Stamp { who, why, at } = stamp.clone();
-        let (version, proposal, what) = (outcome.version, outcome.proposal, outcome.message.clone());
-        self.store.log.push(LogEntry {
-            at,
-            who,
-            action: action.to_owned(),
-            subject: subject.map(str::to_owned),
-            version,
-            proposal,
-            what,
-            why,
-        });
-    }
-
     pub fn apply(&mut self, action: Action, stamp: &Stamp) -> Result<Outcome, Error> {
         let stamp = &Stamp {
             who: stamp.who.trim().to_owned(),
@@ -132,10 +113,10 @@ impl Workspace {
             at: stamp.at.clone(),
         };
         if stamp.who.is_empty() {
-            return Err(refusal("Give your name, which goes in the log."));
+            return Err(Refusal::Unsigned.into());
         }
         let subjects = self.store.subjects.len();
-        let (verb, scope, mut message) = match action {
+        let (scope, event) = match action {
             Action::Register { subject, draft, accept_loss } => {
                 return self.register(&checked_name(&subject)?, &draft, accept_loss, stamp);
             }
@@ -146,105 +127,73 @@ impl Workspace {
             Action::Reject { proposal } => return self.reject(proposal, stamp),
             Action::Import { files, level, mode } => return self.import(&files, level, mode, stamp),
             Action::Delete { subject, version, permanent } => {
-                ("deleted", subject.clone(), self.delete(&subject, version, permanent)?)
+                self.delete(&subject, version, permanent)?;
+                (subject, LogEvent::Deleted { version, permanent })
             }
             Action::SetLevel { scope, level } => {
                 let scope = qualified(&scope, "");
                 self.store.check_writable(&scope, "config changes")?;
                 self.store.settings_mut(&scope)?.level = level;
-                (
-                    "configured",
-                    scope.clone(),
-                    format!(
-                        "Set the level of {} to {}.",
-                        scope_name(&scope),
-                        level.map_or("inherit".to_owned(), spelt)
-                    ),
-                )
+                (scope, LogEvent::LevelSet { level })
             }
             Action::SetMode { scope, mode } => {
                 let scope = qualified(&scope, "");
                 self.store.settings_mut(&scope)?.mode = mode;
-                (
-                    "configured",
-                    scope.clone(),
-                    format!(
-                        "Set the mode of {} to {}.",
-                        scope_name(&scope),
-                        mode.map_or("inherit".to_owned(), spelt)
-                    ),
-                )
+                (scope, LogEvent::ModeSet { mode })
             }
             Action::SetFlavour { flavour } => {
                 self.store.flavour = flavour;
-                (
-                    "configured",
-                    String::new(),
-                    format!("Set the registry to inherit settings as {flavour:?}'s does."),
-                )
+                (String::new(), LogEvent::FlavourSet { flavour })
             }
             Action::SetOwner { subject, owner } => {
-                let (subject, owner) = (
-                    checked_name(&subject)?,
-                    owner.map(|owner| owner.trim().to_owned()).filter(|owner| !owner.is_empty()),
-                );
-                let message =
-                    format!("Set the owner of `{subject}` to {}.", owner.as_deref().unwrap_or("nobody"));
-                self.store.subjects.entry(subject.clone()).or_default().owner = owner;
-                ("configured", subject, message)
+                let subject = checked_name(&subject)?;
+                let owner = owner.map(|owner| owner.trim().to_owned()).filter(|owner| !owner.is_empty());
+                self.store.subjects.entry(subject.clone()).or_default().owner = owner.clone();
+                (subject, LogEvent::OwnerSet { owner })
             }
             Action::SetConsumer { subject, name, draft, version } => {
-                ("consumer", subject.clone(), self.set_consumer(&subject, name.trim(), draft, version)?)
+                let event = self.set_consumer(&subject, name.trim().to_owned(), draft, version)?;
+                (subject, event)
             }
             Action::RemoveConsumer { subject, name } => {
                 let removed =
                     self.store.subjects.get_mut(&subject).and_then(|subject| subject.consumers.remove(&name));
-                removed.ok_or_else(|| refusal(format!("`{subject}` has no consumer `{name}`.")))?;
-                ("consumer", subject.clone(), format!("Removed the consumer `{name}` of `{subject}`."))
+                removed.ok_or(Refusal::NoConsumer { subject: &subject, name: &name })?;
+                (subject, LogEvent::ConsumerRemoved { name })
             }
         };
-        if self.store.subjects.len() > subjects {
-            message += &self.store.novelty(&scope);
-        }
-        let outcome = Outcome { message, ..Outcome::default() };
-        self.log(stamp, verb, Some(scope.as_str()).filter(|scope| !scope.is_empty()), &outcome);
-        Ok(outcome)
+        let novelty = (self.store.subjects.len() > subjects).then(|| self.store.novelty(&scope));
+        Ok(self.log(stamp, &scope, event, novelty.as_slice()))
     }
 
     fn set_consumer(
         &mut self,
         subject: &str,
-        name: &str,
+        name: String,
         draft: Option<Draft>,
         version: Option<u32>,
-    ) -> Result<String, Error> {
+    ) -> Result<LogEvent, Error> {
         self.store.subject(subject)?;
-        let (consumer, reads) = match (draft, version) {
-            _ if name.is_empty() => return Err(refusal("A consumer needs a name.")),
-            (Some(_), Some(_)) => {
-                return Err(refusal("A consumer has its own schema or a pinned version, not both."));
-            }
+        let key = name.clone();
+        let (consumer, event) = match (draft, version) {
+            _ if name.is_empty() => return Err(Refusal::UnnamedConsumer.into()),
+            (Some(_), Some(_)) => return Err(Refusal::ConsumerWithBoth.into()),
             (Some(draft), None) => {
                 let parsed = self.draft(subject, &draft)?;
-                parsed.check_stored(&draft)?;
-                (
-                    Consumer::Schema { references: parsed.references.clone(), schema: Text(draft.schema) },
-                    "its own schema".to_owned(),
-                )
+                let consumer = Consumer::Schema {
+                    schema: parsed.text_to_store()?,
+                    references: parsed.references.clone(),
+                };
+                (consumer, LogEvent::ConsumerOnOwnSchema { name })
             }
-            (None, Some(version)) => self
-                .store
-                .version(subject, version)
-                .map(|_| (Consumer::Version { version }, format!("version {version}")))?,
-            (None, None) => (Consumer::Latest, "the latest version".to_owned()),
+            (None, Some(version)) => {
+                self.store.version(subject, version)?;
+                (Consumer::Version { version }, LogEvent::ConsumerPinned { name, version })
+            }
+            (None, None) => (Consumer::Latest, LogEvent::ConsumerOnLatest { name }),
         };
-        self.store
-            .subjects
-            .entry(subject.to_owned())
-            .or_default()
-            .consumers
-            .insert(name.to_owned(), consumer);
-        Ok(format!("`{name}` reads `{subject}` with {reads}."))
+        self.store.subjects.entry(subject.to_owned()).or_default().consumers.insert(key, consumer);
+        Ok(event)
     }
 
     /// Whatever stops a version from being deleted. Soft-deleted referrers stop only a permanent delete.
@@ -280,9 +229,8 @@ impl Workspace {
         users
     }
 
-    fn delete(&mut self, subject: &str, number: u32, permanent: bool) -> Result<String, Error> {
-        let (deleted, name) =
-            (self.store.version(subject, number)?.deleted, format!("Version {number} of `{subject}`"));
+    fn delete(&mut self, subject: &str, number: u32, permanent: bool) -> Result<(), Error> {
+        let (deleted, version) = (self.store.version(subject, number)?.deleted, number);
         self.store.check_writable(subject, "deletes")?;
         let users: Vec<String> = self
             .users(subject, permanent)
@@ -291,17 +239,10 @@ impl Workspace {
             .map(|(_, user)| user)
             .collect();
         match (deleted, permanent) {
-            (true, false) => return Err(refusal(format!("{name} is soft-deleted already (40406)."))),
-            (false, true) => {
-                return Err(refusal(format!(
-                    "{name} must be soft-deleted before it is deleted for good (40407)."
-                )));
-            }
+            (true, false) => return Err(Refusal::DeletedAlready { subject, version }.into()),
+            (false, true) => return Err(Refusal::NotSoftDeleted { subject, version }.into()),
             _ if !users.is_empty() => {
-                return Err(refusal(format!(
-                    "{name} is still used by {} (42206).",
-                    list(users.iter().map(String::as_str), "and")
-                )));
+                return Err(Refusal::StillUsed { subject, version, users: &users }.into());
             }
             _ => {}
         }
@@ -314,14 +255,6 @@ impl Workspace {
             stored.settings = Default::default();
         }
         (self.parsed, self.ids) = Default::default();
-        Ok(deletion(subject, number, permanent))
+        Ok(())
     }
-}
-
-/// Stored logs hold these words, and a field's history looks for them there.
-pub(super) fn deletion(subject: &str, number: u32, permanent: bool) -> String {
-    format!(
-        "Version {number} of `{subject}` was {}.",
-        if permanent { "deleted for good" } else { "soft-deleted" }
-    )
 }

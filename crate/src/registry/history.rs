@@ -1,12 +1,12 @@
 //! A subject's history: which version reads which, what changed between two, and when a field came and went.
 
-use super::actions::deletion;
-use super::store::LogEntry;
-use super::{Workspace, refusal};
+use super::log::{LogEntry, LogEvent};
+use super::{Refusal, Workspace};
+use crate::case::Case;
 use crate::compat::{Comparison, Side, Verdict, registry_answer};
 use crate::error::Error;
-use crate::report::Case;
-use crate::schema::{Kind, Schema, Style};
+use crate::limits::{FIELD_PATH_LENGTH, REPEATED_FIELDS};
+use crate::schema::{Kind, Schema};
 use hashbrown::HashSet;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
@@ -53,10 +53,10 @@ fn paths_of(schema: &Schema, wanted: &str) -> Vec<String> {
             Kind::Union(union) => {
                 waiting.extend(union.branches.iter().rev().map(|branch| (branch.node, path.clone(), depth)))
             }
-            Kind::Record(record) if path.len() < 2000 && !around.contains(&id) => {
+            Kind::Record(record) if path.len() < FIELD_PATH_LENGTH && !around.contains(&id) => {
                 if !seen.insert(id) {
                     repeated_fields += record.fields.len();
-                    if repeated_fields > 10_000 {
+                    if repeated_fields > REPEATED_FIELDS {
                         continue;
                     }
                 }
@@ -76,9 +76,7 @@ fn paths_of(schema: &Schema, wanted: &str) -> Vec<String> {
 
 /// Compares the schemas with their references inlined and their layout evened out.
 pub fn diff(old: &Schema, new: &Schema) -> Vec<DiffLine> {
-    let [old, new] = [old, new].map(|schema| {
-        crate::json::format(&schema.print(schema.root.node, Style::Standalone)).unwrap_or_default()
-    });
+    let [old, new] = [old, new].map(Schema::to_avsc);
     // Without its comma, a line stays the same when another is added after it.
     let [old, new] =
         [&old, &new].map(|text| text.lines().map(|line| line.trim_end_matches(',')).collect::<Vec<_>>());
@@ -125,12 +123,12 @@ impl Workspace {
         let sample = crate::sample::sample_json(
             &written.schema,
             written.schema.root,
-            crate::sample::Taste::Full,
+            crate::sample::SampleSize::Full,
             Default::default(),
         );
         let record = sample.ok().and_then(|json| crate::json::format(&json)).unwrap_or_default();
         let newer = (reader != writer).then_some(if reader > writer { Side::Reader } else { Side::Writer });
-        Ok(Case { record, newer, ..written.case_with(&read) })
+        Ok(Case { record, newer, ..Case::of(&written.schema, &read.schema) })
     }
 
     pub fn diff(&self, subject: &str, from: u32, to: u32) -> Result<Vec<DiffLine>, Error> {
@@ -152,22 +150,15 @@ impl Workspace {
             }
             before = now;
         }
-        if events.is_empty() {
-            Err(refusal(format!("No version of `{subject}` has a field `{field}`.")))
-        } else {
-            Ok(events)
-        }
+        if events.is_empty() { Err(Refusal::NoField { subject, field }.into()) } else { Ok(events) }
     }
 
     fn field_event(&self, subject: &str, path: &str, version: u32, appeared: bool) -> FieldEvent {
         let log = &self.store.log;
         // A hard delete frees the number for another schema.
-        let erased = deletion(subject, version, true);
-        let made = log
-            .iter()
-            .rev()
-            .take_while(|entry| entry.what != erased)
-            .find(|entry| entry.subject.as_deref() == Some(subject) && entry.version == Some(version));
+        let erased = Some(LogEvent::Deleted { version, permanent: true });
+        let own = log.iter().rev().filter(|entry| entry.subject.as_deref() == Some(subject));
+        let made = own.take_while(|entry| entry.event != erased).find(|entry| entry.version == Some(version));
         let proposed = made.and_then(|made| {
             log.iter().find(|entry| entry.proposal.is_some() && entry.proposal == made.proposal)
         });

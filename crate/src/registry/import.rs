@@ -1,11 +1,11 @@
 //! Brings in `.avsc` files, and what a registry answers to `GET /schemas`, `/config` and `/mode`.
 
+use super::log::LogEvent;
 use super::settings::{Level, Mode, checked_name, spelt, split};
 use super::store::{Reference, Text, Version};
-use super::{Outcome, Stamp, Workspace, refusal};
+use super::{Outcome, Refusal, Stamp, Workspace};
 use crate::error::Error;
 use crate::limits::{SCHEMA_SIZE, WORKSPACE_SIZE};
-use crate::text::count;
 use hashbrown::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -14,7 +14,7 @@ use tsify::Tsify;
 /// Where a registry cuts its reply, without saying so.
 const REPLY_LIMIT: usize = 1000;
 
-#[derive(Deserialize, Tsify)]
+#[derive(Clone, Deserialize, Tsify)]
 #[serde(deny_unknown_fields)]
 pub struct ImportFile {
     /// Its path, which says which files are near each other.
@@ -34,6 +34,7 @@ struct Entry {
     subject: String,
     version: u32,
     id: u32,
+    guid: Option<String>,
     schema: String,
     schema_type: Option<String>,
     #[serde(default)]
@@ -63,19 +64,20 @@ enum Content {
 
 fn content(file: &ImportFile) -> Result<Content, Error> {
     let text = file.text.trim_start_matches('\u{feff}');
-    let refuse = |error: serde_json::Error| refusal(format!("{} cannot be imported: {error}.", file.name));
+    let refuse =
+        |why: serde_json::Error| Error::from(Refusal::UnreadableImport { file: &file.name, why: &why });
     let is_entry = |value: &Value| value.get("subject").is_some() && value.get("schema").is_some();
     Ok(match serde_json::from_str::<Value>(text) {
-        _ if text.trim().is_empty() => return Err(refusal(format!("{} is empty.", file.name))),
+        _ if text.trim().is_empty() => return Err(Refusal::EmptyImport(&file.name).into()),
         Ok(Value::Array(items)) if items.is_empty() => {
-            return Err(refusal(format!("{} is an empty list, so it has no schema to import.", file.name)));
+            return Err(Refusal::EmptyList(&file.name).into());
         }
         Ok(Value::Array(items)) if items.first().is_some_and(is_entry) => {
             Content::Entries(serde_json::from_str(text).map_err(refuse)?)
         }
         Ok(value) if is_entry(&value) => Content::Entries(vec![serde_json::from_str(text).map_err(refuse)?]),
         Ok(Value::Object(members)) if members.contains_key("error_code") => {
-            return Err(refusal(format!("{} is an error from the registry: {}", file.name, text.trim())));
+            return Err(Refusal::ImportedError { file: &file.name, text: text.trim() }.into());
         }
         Ok(Value::Object(members))
             if !members.contains_key("type")
@@ -116,12 +118,12 @@ impl Workspace {
                 }
             }
         }
-        let skipped = next.import_schemas(&schemas, &mut notes);
+        let (taken, skipped) = next.import_schemas(&schemas, &mut notes);
         notes.splice(..0, skipped.iter().cloned());
-        if (has_entries || !schemas.is_empty()) && avro_entries == 0 && skipped.len() == schemas.len() {
-            return Err(refusal(format!("Nothing was imported. {}", notes[..notes.len().min(5)].join(" "))));
+        if (has_entries || !schemas.is_empty()) && avro_entries == 0 && taken == 0 {
+            return Err(Refusal::NothingImported(&notes).into());
         }
-        let mut replaced = String::new();
+        let mut replaced = Vec::new();
         for (scope, reply) in replies {
             let settings = next.store.settings_mut(scope)?;
             let changes = [
@@ -130,15 +132,13 @@ impl Workspace {
             ];
             for (from, to) in changes.into_iter().flatten().filter(|(from, to)| from != to) {
                 let whose = if scope.is_empty() { "The registry".to_owned() } else { format!("`{scope}`") };
-                replaced += &format!(" {whose} went from {from} to {to}.");
+                replaced.push(format!("{whose} went from {from} to {to}."));
             }
             (settings.level, settings.mode) =
                 (reply.compatibility.or(settings.level), reply.mode.or(settings.mode));
         }
         if has_entries && (next.store.settings.level.is_none() || next.store.settings.mode.is_none()) {
-            return Err(refusal(
-                "A registry's list of schemas has no compatibility level or mode. Choose both, or add its replies to `GET /config` and `GET /mode`.",
-            ));
+            return Err(Refusal::ImportWithoutSettings.into());
         }
         if has_entries {
             notes.push("The list does not say which subjects or contexts have a level or mode of their own. Set those that do.".to_owned());
@@ -148,17 +148,8 @@ impl Workspace {
             added(|workspace| workspace.store.versions().count()),
             added(|workspace| workspace.store.subjects.len()),
         );
-        let outcome = Outcome {
-            message: format!(
-                "Imported {} and {}.{replaced}",
-                count(versions, "version"),
-                count(subjects, "new subject")
-            ),
-            notes,
-            skipped: skipped.len(),
-            ..Outcome::default()
-        };
-        next.log(stamp, "imported", None, &outcome);
+        let logged = next.log(stamp, "", LogEvent::Imported { versions, subjects }, &replaced);
+        let outcome = Outcome { notes, skipped: skipped.len(), ..logged };
         // Laying schemas out makes them longer, and a workspace past the limit could not be opened again.
         WORKSPACE_SIZE.check(next.text().len())?;
         *self = next;
@@ -185,7 +176,7 @@ impl Workspace {
         let (mut added, mut clashes, mut skipped) = (Vec::new(), Vec::new(), hashbrown::HashSet::new());
         for entry in entries {
             let language = entry.other_language().map(str::to_owned);
-            let Entry { subject, version, id, schema, references, deleted, .. } = entry;
+            let Entry { subject, version, id, guid, schema, references, deleted, .. } = entry;
             if let Some(kind) = language {
                 notes.extend(
                     skipped
@@ -201,9 +192,7 @@ impl Workspace {
             );
             if let Some(known) = self.store.subjects.get(&subject).and_then(|known| known.version(version)) {
                 if known.id != id || crate::json::format(&known.schema.0) != crate::json::format(&schema.0) {
-                    return Err(refusal(format!(
-                        "This workspace has another version {version} of `{subject}`. Import into a new workspace."
-                    )));
+                    return Err(Refusal::OtherVersion { subject: &subject, version }.into());
                 }
                 continue;
             }
@@ -213,7 +202,7 @@ impl Workspace {
                 (*first != (subject.clone(), version))
                     .then(|| (id, first.clone(), (subject.clone(), version))),
             );
-            self.add_version(&subject, Version { version, id, deleted, references, schema });
+            self.add_version(&subject, Version { version, id, guid, deleted, references, schema });
             added.push((subject, version));
         }
         let guid = |(subject, version): &(String, u32)| {
@@ -223,9 +212,7 @@ impl Workspace {
             .iter()
             .find(|(_, first, second)| guid(first).zip(guid(second)).is_some_and(|(a, b)| a != b))
         {
-            return Err(refusal(format!(
-                "The id {id} belongs to another schema, of `{holder}`. Import into a new workspace."
-            )));
+            return Err(Refusal::IdTaken { id: *id, holder }.into());
         }
         notes.extend(
             added

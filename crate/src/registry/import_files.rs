@@ -1,20 +1,22 @@
-//! Imports `.avsc` files. Each goes under its type's full name, so files that define the same type are its
+//! Imports schema files. Each goes under its type's full name, so files that define the same type are its
 //! versions, and each takes the types that it needs from the nearest file that has them.
 
 use super::import::ImportFile;
+use super::import_idl::{JsonFiles, as_json};
+use super::providers::{Providers, defined_differently};
 use super::settings::checked_name;
-use super::store::{Reference, Text, Version};
+use super::store::{Reference, Version};
 use super::version_order::{VersionOrder, numbers, version_order};
-use super::{Draft, Workspace, refusal};
+use super::{Draft, Refusal, Workspace};
 use crate::error::Error;
-use crate::schema::providers::{Providers, defined_differently};
-use std::cmp::Reverse;
+use crate::schema::Schema;
+use crate::text::paths;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 struct Batch<'a> {
-    files: &'a [&'a ImportFile],
-    providers: Providers,
+    files: &'a [ImportFile],
+    providers: Providers<'a>,
     subjects: Vec<String>,
     /// Each subject's files, oldest first.
     histories: BTreeMap<String, Vec<usize>>,
@@ -23,27 +25,18 @@ struct Batch<'a> {
 /// The name of a type that a file needs, and the file that it takes it from.
 type Need = (String, usize);
 
-impl ImportFile {
-    fn folders(&self) -> Vec<&str> {
-        let mut parts: Vec<&str> = self.name.split(['/', '\\']).filter(|part| *part != ".").collect();
-        parts.pop();
-        parts
-    }
-}
-
 impl<'a> Batch<'a> {
-    fn new(files: &'a [&'a ImportFile], notes: &mut Vec<String>) -> Self {
-        let providers = Providers::new(files.iter().map(|file| file.text.as_str()));
-        let subject = |(index, file): (usize, &&ImportFile)| {
-            let (schema, stem) =
-                (providers.schema(index), Path::new(&file.name).file_stem().and_then(|stem| stem.to_str()));
+    fn new(files: &'a [ImportFile], schemas: &'a [Schema], notes: &mut Vec<String>) -> Self {
+        let providers = Providers::new(schemas);
+        let subject = |(schema, file): (&Schema, &ImportFile)| {
+            let stem = Path::new(&file.name).file_stem().and_then(|stem| stem.to_str());
             schema
                 .node(schema.root.node)
                 .named()
                 .map_or(stem.unwrap_or_default(), |named| named.name.full())
                 .to_owned()
         };
-        let subjects: Vec<String> = files.iter().enumerate().map(subject).collect();
+        let subjects: Vec<String> = schemas.iter().zip(files).map(subject).collect();
         let mut histories: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (index, subject) in subjects.iter().enumerate() {
             histories.entry(subject.clone()).or_default().push(index);
@@ -59,21 +52,14 @@ impl<'a> Batch<'a> {
 
     /// A type that no other file defines is left to the workspace.
     fn needs(&self, file: usize, notes: &mut Vec<String>) -> Result<Vec<Need>, Error> {
-        let own = self.files[file];
+        let own = &self.files[file];
         let distance = |other: usize| {
-            let (theirs, folders) = (self.files[other], self.files[other].folders());
-            let shared = own.folders().iter().zip(&folders).take_while(|(a, b)| a == b).count();
-            let is_sibling = self.subjects[other] == self.subjects[file];
-            (
-                is_sibling,
-                theirs.batch != own.batch,
-                Reverse(shared),
-                folders.len(),
-                numbers(&theirs.name) != numbers(&own.name),
-            )
+            let (theirs, is_sibling) = (&self.files[other], self.subjects[other] == self.subjects[file]);
+            let folders = paths::distance(&own.name, &theirs.name);
+            (is_sibling, theirs.batch != own.batch, folders, numbers(&theirs.name) != numbers(&own.name))
         };
         let (mut needs, mut seen): (Vec<Need>, _) = (Vec::new(), hashbrown::HashSet::new());
-        for name in self.providers.schema(file).unknown_names.iter().filter(|name| seen.insert(*name)) {
+        for name in self.providers.schemas[file].unknown_names.iter().filter(|name| seen.insert(*name)) {
             let nearest = self.providers.nearest(name, distance);
             let Some(&first) = nearest.first().filter(|&&first| self.subjects[first] != self.subjects[file])
             else {
@@ -81,7 +67,7 @@ impl<'a> Batch<'a> {
             };
             let is_version = |&other: &usize| {
                 self.subjects[other] == self.subjects[first]
-                    && self.files[other].folders() == self.files[first].folders()
+                    && paths::folders(&self.files[other].name) == paths::folders(&self.files[first].name)
             };
             if !nearest.iter().all(is_version) {
                 return Err(defined_differently(
@@ -102,7 +88,8 @@ impl<'a> Batch<'a> {
                     self.files[newest].name
                 )
             }));
-            let is_full = self.providers.schema(newest).defined_names().any(|defined| defined == name.full());
+            let is_full =
+                self.providers.schemas[newest].defined_names().any(|defined| defined == name.full());
             if needs.iter().all(|(_, known)| *known != newest) {
                 needs.push((if is_full { name.full() } else { name.short() }.to_owned(), newest));
             }
@@ -112,9 +99,14 @@ impl<'a> Batch<'a> {
 }
 
 impl Workspace {
-    /// Returns why each file that is left out was.
-    pub(super) fn import_schemas(&mut self, files: &[&ImportFile], notes: &mut Vec<String>) -> Vec<String> {
-        let batch = Batch::new(files, notes);
+    /// Returns how many schemas were taken, and why each that is left out was.
+    pub(super) fn import_schemas(
+        &mut self,
+        given: &[&ImportFile],
+        notes: &mut Vec<String>,
+    ) -> (usize, Vec<String>) {
+        let JsonFiles { files, schemas, mut failures } = as_json(given);
+        let batch = Batch::new(&files, &schemas, notes);
         let needs: Vec<_> = (0..files.len()).map(|file| batch.needs(file, notes)).collect();
         let mut outcomes: Vec<Option<Result<u32, Error>>> = vec![None; files.len()];
         let mut waiting: Vec<&[usize]> = batch.histories.values().map(Vec::as_slice).collect();
@@ -133,10 +125,7 @@ impl Workspace {
                         subject: batch.subjects[*other].clone(),
                         version: version as i32,
                     }),
-                    _ => Err(refusal(format!(
-                        "It needs `{name}` from {}, which could not be imported first.",
-                        files[*other].name
-                    ))),
+                    _ => Err(Refusal::NeedsSkippedFile { name, file: &files[*other].name }.into()),
                 };
                 let references = needs[file].clone().and_then(|needs| needs.iter().map(reference).collect());
                 let draft = references.map(|references| Draft {
@@ -174,11 +163,14 @@ impl Workspace {
                 )
             }));
         }
-        let failures = files
-            .iter()
-            .zip(outcomes)
-            .filter_map(|(file, outcome)| Some(format!("Skipped {}. {}", file.name, outcome?.err()?)));
-        failures.collect()
+        let taken = outcomes.iter().flatten().flatten().count();
+        failures.extend(
+            files
+                .iter()
+                .zip(outcomes)
+                .filter_map(|(file, outcome)| Some((file.name.clone(), outcome?.err()?))),
+        );
+        (taken, failures.iter().map(|(name, why)| format!("Skipped {name}. {why}")).collect())
     }
 
     fn import_schema(&mut self, subject: &str, draft: &Draft) -> Result<u32, Error> {
@@ -194,16 +186,10 @@ impl Workspace {
             .get(subject)
             .is_some_and(|known| known.owner.is_some() || !known.consumers.is_empty())
         {
-            return Err(refusal(format!(
-                "`{subject}` has an owner or consumers, so a change to it must be proposed."
-            )));
+            return Err(Refusal::Guarded(subject).into());
         }
         let (version, id) = self.next_numbers(subject, &parsed);
-        let schema = Text(parsed.schema.sources[0].json().to_owned());
-        self.add_version(
-            subject,
-            Version { version, id, deleted: false, references: parsed.references.clone(), schema },
-        );
+        self.add_version(subject, Version::new(version, id, &parsed)?);
         Ok(version)
     }
 }

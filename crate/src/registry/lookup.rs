@@ -1,9 +1,9 @@
 //! Finds the schema that wrote a pasted message, by the id, GUID or fingerprint in its header.
 
-use super::{Workspace, refusal};
+use super::{Refusal, Workspace};
+use crate::case::Case;
 use crate::error::Error;
 use crate::message::{Framing, Notation};
-use crate::report::Case;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -11,7 +11,7 @@ const FRAMINGS: [Framing; 4] =
     [Framing::SingleObject, Framing::ConfluentGuid, Framing::Confluent, Framing::ApicurioLong];
 
 #[derive(Serialize, Tsify)]
-pub struct Writer {
+pub struct WriterMatch {
     pub subject: String,
     pub version: u32,
     pub id: u32,
@@ -21,7 +21,7 @@ pub struct Writer {
 
 impl Workspace {
     /// Several match when subjects share a schema, or when contexts use the same id.
-    pub fn writers_of(&self, paste: &str) -> Result<Vec<Writer>, Error> {
+    pub fn writers_of(&self, paste: &str) -> Result<Vec<WriterMatch>, Error> {
         let first_line = paste.trim().lines().next().unwrap_or_default();
         let read = |text| Notation::candidates(text).iter().map(move |notation| notation.read(text, paste));
         let (messages, errors): (Vec<_>, Vec<_>) =
@@ -41,7 +41,10 @@ impl Workspace {
                 let parsed = || self.stored(subject, version).ok();
                 let own = match framing {
                     Framing::SingleObject => framing.id_of(&parsed()?.schema)?,
-                    Framing::ConfluentGuid => uuid::Uuid::from_bytes(parsed()?.guid()).to_string(),
+                    Framing::ConfluentGuid => match &version.guid {
+                        Some(given) => given.to_lowercase(),
+                        None => uuid::Uuid::from_bytes(parsed()?.guid()).to_string(),
+                    },
                     _ => version.id.to_string(),
                 };
                 let parsed = (own == *id).then(parsed)??;
@@ -49,18 +52,23 @@ impl Workspace {
                     reader: String::new(),
                     bytes: paste.to_owned(),
                     framing: Some(*framing),
-                    ..parsed.case_with(&parsed)
+                    ..Case::of(&parsed.schema, &parsed.schema)
                 };
-                Some(Writer { subject: subject.to_owned(), version: version.version, id: version.id, case })
+                Some(WriterMatch {
+                    subject: subject.to_owned(),
+                    version: version.version,
+                    id: version.id,
+                    case,
+                })
             });
-            let found: Vec<Writer> = found.take(20).collect();
+            let found: Vec<WriterMatch> = found.take(crate::limits::LISTED_SCHEMAS).collect();
             if !found.is_empty() {
                 return Ok(found);
             }
         }
-        Err(refusal(match headers.iter().find(|(_, id)| id != "0") {
-            Some((framing, id)) => format!("The message's header ({}) names the schema {id}, which is not in this workspace.", framing.name()),
-            None => "This message has no Confluent or single-object header, so nothing in it says which schema wrote it.".to_owned(),
-        }))
+        let named = headers.iter().find(|(_, id)| id != "0");
+        Err(named
+            .map_or(Refusal::NoHeader, |(framing, id)| Refusal::UnknownHeader { framing: *framing, id })
+            .into())
     }
 }

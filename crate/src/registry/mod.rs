@@ -5,11 +5,17 @@ mod actions;
 mod history;
 mod import;
 mod import_files;
+mod import_idl;
+mod log;
 mod lookup;
+mod migration;
 mod producer;
 mod proposals;
+mod providers;
 mod references;
+mod refusals;
 mod review;
+mod review_summary;
 mod schemas;
 mod settings;
 mod store;
@@ -18,18 +24,19 @@ mod views;
 
 pub use actions::{Action, Outcome, Stamp};
 pub use history::{DiffLine, FieldEvent, MatrixCell};
-pub use lookup::Writer;
+pub use log::LogEntry;
+pub use lookup::WriterMatch;
 pub use producer::{Producer, Production};
-pub use references::ReferenceChoice;
-pub use review::Review;
+pub use references::{DraftView, ReferenceChoice};
+pub use review::{Review, SubjectCheck};
 pub use schemas::Draft;
-pub use settings::{Direction, Level, Pairing};
-pub use store::{LogEntry, Store};
+pub use store::Store;
 pub use version_order::version_order;
 pub use views::{Overview, SubjectView};
 
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use hashbrown::HashMap;
+use refusals::Refusal;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -42,10 +49,6 @@ pub struct Workspace {
     /// Versions that have been parsed, by subject and number.
     parsed: RefCell<HashMap<(String, u32), Rc<schemas::Parsed>>>,
     ids: RefCell<Option<Ids>>,
-}
-
-fn refusal(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Registry, message)
 }
 
 impl Workspace {

@@ -78,12 +78,8 @@ impl Workspace {
                 producer.use_latest.then(|| {
                     "`use.latest.version` does nothing while `auto.register.schemas` is true.".to_owned()
                 }),
-                (is_new && review.judgement != Judgement::Acceptable).then(|| {
-                    format!(
-                        "The registry knows nothing of consumers. {}",
-                        review.summary.trim_start_matches("Refused: ")
-                    )
-                }),
+                (is_new && review.judgement != Judgement::Acceptable)
+                    .then(|| format!("The registry knows nothing of consumers. {}", review.reason)),
                 (production.outcome == "existing" && !review.consumers.is_empty())
                     .then(|| review.summary.clone()),
                 subject

@@ -1,9 +1,10 @@
 //! How a schema becomes a version: proposed with a reason, checked, and decided in the owner's name.
 
+use super::log::{LogEvent, NewVersion};
 use super::review::Judgement;
 use super::schemas::Parsed;
-use super::store::{Proposal, Status, Text, Version};
-use super::{Draft, Outcome, Review, Stamp, Workspace, refusal};
+use super::store::{Proposal, Status, Version};
+use super::{Draft, Outcome, Refusal, Review, Stamp, Workspace};
 use crate::error::Error;
 
 impl Proposal {
@@ -12,42 +13,38 @@ impl Proposal {
     }
 }
 
+impl Outcome {
+    /// Adds the review that led to it, which knows the version even if that is not new.
+    fn after(self, review: Review) -> Self {
+        let is_stored = !self.refused && (self.version.is_some() || review.judgement == Judgement::Existing);
+        let [version, id] =
+            [review.registry.version, review.registry.id].map(|number| number.filter(|_| is_stored));
+        Self { version, id, review: Some(review), ..self }
+    }
+
+    fn existing(review: Review) -> Self {
+        Self { message: review.summary.clone(), ..Self::default() }.after(review)
+    }
+}
+
 impl Workspace {
-    /// Acts on a review: stores the version if it may be stored, and says what happened.
+    /// Stores the version, if the review lets it be stored.
     fn enact(
         &mut self,
         subject: &str,
         parsed: &Parsed,
-        review: Review,
+        review: &Review,
         accept_loss: bool,
-    ) -> Result<Outcome, Error> {
-        let (version, id) = (review.registry.version, review.registry.id);
-        let message = match (review.judgement, version.zip(id)) {
-            (Judgement::NeedsAcceptance, _) if !accept_loss => return Err(refusal(review.summary)),
-            (Judgement::Existing, _) => review.summary.clone(),
-            (judgement @ (Judgement::Acceptable | Judgement::NeedsAcceptance), Some((version, id))) => {
-                let schema = Text(parsed.schema.sources[0].json().to_owned());
-                self.add_version(
-                    subject,
-                    Version { version, id, deleted: false, references: parsed.references.clone(), schema },
-                );
-                let loss = if judgement == Judgement::NeedsAcceptance {
-                    " A consumer's loss of data was accepted."
-                } else {
-                    ""
-                };
-                format!("It is now version {version} of `{subject}`, with id {id}.{loss}")
+    ) -> Result<Option<NewVersion>, Error> {
+        let accepts_loss = review.judgement == Judgement::NeedsAcceptance;
+        match (review.judgement, review.registry.version.zip(review.registry.id)) {
+            _ if accepts_loss && !accept_loss => Err(Refusal::LossNotAccepted(&review.summary).into()),
+            (Judgement::Acceptable | Judgement::NeedsAcceptance, Some((version, id))) => {
+                self.add_version(subject, Version::new(version, id, parsed)?);
+                Ok(Some(NewVersion { version, id, accepts_loss }))
             }
-            _ => {
-                return Ok(Outcome {
-                    message: review.summary.clone(),
-                    refused: true,
-                    review: Some(review),
-                    ..Outcome::default()
-                });
-            }
-        };
-        Ok(Outcome { message, version, id, review: Some(review), ..Outcome::default() })
+            _ => Ok(None),
+        }
     }
 
     pub(super) fn register(
@@ -58,66 +55,58 @@ impl Workspace {
         stamp: &Stamp,
     ) -> Result<Outcome, Error> {
         let parsed = self.draft(subject, draft)?;
-        parsed.check_stored(draft)?;
+        parsed.text_to_store()?;
         let review = self.review_parsed(subject, &parsed)?;
-        let is_new = review.judgement != Judgement::Existing;
-        if let Some(owner) =
-            self.store.subjects.get(subject).and_then(|subject| subject.owner.as_ref()).filter(|_| is_new)
-        {
-            return Err(refusal(format!(
-                "`{subject}` is owned by {owner}, so a change must be proposed and approved."
-            )));
+        if review.judgement == Judgement::Existing {
+            return Ok(Outcome::existing(review));
         }
-        let outcome = self.enact(subject, &parsed, review, accept_loss)?;
-        if is_new {
-            self.log(stamp, if outcome.refused { "refused" } else { "registered" }, Some(subject), &outcome);
+        if let Some(owner) = self.store.subjects.get(subject).and_then(|subject| subject.owner.as_ref()) {
+            return Err(Refusal::Owned { subject, owner }.into());
         }
-        Ok(outcome)
+        let outcome = match self.enact(subject, &parsed, &review, accept_loss)? {
+            Some(made) => self.log(stamp, subject, LogEvent::Registered { made }, &[]),
+            None => self.log(
+                stamp,
+                subject,
+                LogEvent::Refused { proposal: None },
+                std::slice::from_ref(&review.summary),
+            ),
+        };
+        Ok(outcome.after(review))
     }
 
     pub(super) fn propose(&mut self, subject: &str, draft: &Draft, stamp: &Stamp) -> Result<Outcome, Error> {
         if stamp.why.is_empty() {
-            return Err(refusal("A proposal needs a reason."));
+            return Err(Refusal::NoReason.into());
         }
         let parsed = self.draft(subject, draft)?;
-        parsed.check_stored(draft)?;
-        let review = self.review_parsed(subject, &parsed)?;
-        if review.judgement == Judgement::Existing {
-            return self.enact(subject, &parsed, review, false);
-        }
-        let refused = review.judgement == Judgement::Refused;
+        let (schema, review) = (parsed.text_to_store()?, self.review_parsed(subject, &parsed)?);
         let id = self.store.proposals.last().map_or(1, |last| last.id.saturating_add(1));
-        let novelty = if self.store.subjects.contains_key(subject) {
-            String::new()
-        } else {
-            self.store.novelty(subject)
+        let (status, event) = match review.judgement {
+            Judgement::Existing => return Ok(Outcome::existing(review)),
+            Judgement::Refused => (Status::Refused, LogEvent::Refused { proposal: Some(id) }),
+            _ => (Status::Pending, LogEvent::Proposed { proposal: id }),
         };
+        let mut remarks = vec![review.summary.clone()];
+        remarks.extend((!self.store.subjects.contains_key(subject)).then(|| self.store.novelty(subject)));
         self.store.subjects.entry(subject.to_owned()).or_default();
         self.store.proposals.push(Proposal {
             id,
             subject: subject.to_owned(),
-            status: if refused { Status::Refused } else { Status::Pending },
+            status,
             author: stamp.who.clone(),
             reason: stamp.why.clone(),
             references: parsed.references.clone(),
-            schema: Text(draft.schema.clone()),
+            schema,
         });
-        let message = format!(
-            "Proposal {id} for `{subject}`{} {}{novelty}",
-            if refused { "." } else { " awaits approval." },
-            review.summary
-        );
-        let outcome =
-            Outcome { message, refused, proposal: Some(id), review: Some(review), ..Outcome::default() };
-        self.log(stamp, if refused { "refused" } else { "proposed" }, Some(subject), &outcome);
-        Ok(outcome)
+        Ok(self.log(stamp, subject, event, &remarks).after(review))
     }
 
     fn proposal(&self, id: u32) -> Result<usize, Error> {
         self.store
             .proposals
             .binary_search_by_key(&id, |proposal| proposal.id)
-            .map_err(|_| refusal(format!("There is no proposal {id}.")))
+            .map_err(|_| Refusal::NoProposal(id).into())
     }
 
     /// The checks on a proposal, as things stand now.
@@ -131,12 +120,10 @@ impl Workspace {
         let index = self.proposal(id)?;
         let Proposal { subject, status, .. } = &self.store.proposals[index];
         match self.store.subjects.get(subject).and_then(|subject| subject.owner.as_ref()) {
-            _ if *status != Status::Pending => {
-                Err(refusal(format!("Proposal {id} was {} already.", super::settings::spelt(status))))
+            _ if *status != Status::Pending => Err(Refusal::Decided { proposal: id, status: *status }.into()),
+            Some(owner) if *owner != stamp.who => {
+                Err(Refusal::NotTheOwner { subject, owner, proposal: id }.into())
             }
-            Some(owner) if *owner != stamp.who => Err(refusal(format!(
-                "`{subject}` is owned by {owner}, so proposal {id} can be decided only in that name."
-            ))),
             _ => Ok(index),
         }
     }
@@ -147,43 +134,20 @@ impl Workspace {
             (self.store.proposals[index].subject.clone(), self.store.proposals[index].draft());
         let parsed = self.draft(&subject, &draft)?;
         let review = self.review_parsed(&subject, &parsed)?;
-        let mut outcome =
-            Outcome { proposal: Some(id), ..self.enact(&subject, &parsed, review, accept_loss)? };
-        let (status, verb, lead) = if outcome.refused {
-            (Status::Refused, "refused", "no longer passes")
-        } else {
-            (Status::Approved, "approved", "was approved")
+        let made = self.enact(&subject, &parsed, &review, accept_loss)?;
+        let (status, event) = match review.judgement {
+            Judgement::Refused => (Status::Refused, LogEvent::NoLongerPasses { proposal: id }),
+            _ => (Status::Approved, LogEvent::Approved { proposal: id, made }),
         };
-        outcome.message = format!("Proposal {id} {lead}. {}", outcome.message);
         self.store.proposals[index].status = status;
-        // The log names a version only in the entry that made it.
-        let made = outcome.version.filter(|_| {
-            outcome.review.as_ref().is_some_and(|review| review.judgement != Judgement::Existing)
-        });
-        self.log(
-            stamp,
-            verb,
-            Some(&subject),
-            &Outcome {
-                message: outcome.message.clone(),
-                version: made,
-                proposal: Some(id),
-                ..Outcome::default()
-            },
-        );
-        Ok(outcome)
+        let remark = made.is_none().then(|| review.summary.clone());
+        Ok(self.log(stamp, &subject, event, remark.as_slice()).after(review))
     }
 
     pub(super) fn reject(&mut self, id: u32, stamp: &Stamp) -> Result<Outcome, Error> {
         let index = self.decidable(id, stamp)?;
         let subject = self.store.proposals[index].subject.clone();
         self.store.proposals[index].status = Status::Rejected;
-        let outcome = Outcome {
-            message: format!("Proposal {id} for `{subject}` was rejected."),
-            proposal: Some(id),
-            ..Outcome::default()
-        };
-        self.log(stamp, "rejected", Some(&subject), &outcome);
-        Ok(outcome)
+        Ok(self.log(stamp, &subject, LogEvent::Rejected { proposal: id }, &[]))
     }
 }

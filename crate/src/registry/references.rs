@@ -3,15 +3,16 @@
 use super::schemas::Parsed;
 use super::settings::{checked_name, qualified, split};
 use super::store::{Reference, Subject, Version};
-use super::{Draft, Workspace, refusal};
+use super::{Draft, Refusal, Workspace};
 use crate::error::Error;
-use crate::schema::Schema;
+use crate::limits::REFERENCE_OPTIONS;
+use crate::load::{self, Root};
+use crate::locate::{Contents, Pane, Problem, contents, schema_problems};
+use crate::schema::{Role, Schema, SchemaText};
 use hashbrown::HashSet;
 use serde::Serialize;
 use std::rc::Rc;
 use tsify::Tsify;
-
-const OPTIONS: usize = 200;
 
 /// One of a draft's references, and the versions that it could name instead.
 #[derive(Serialize, Tsify)]
@@ -22,9 +23,36 @@ pub struct ReferenceChoice {
     pub options: Vec<Reference>,
 }
 
+/// A draft as its editor shows it.
+#[derive(Serialize, Tsify)]
+pub struct DraftView {
+    pub problems: Vec<Problem>,
+    pub contents: Contents,
+}
+
+impl Draft {
+    fn load(&self, references: &[SchemaText]) -> Schema {
+        let main = SchemaText { name: self.name.clone(), text: self.schema.clone() };
+        Schema::load(load::files(main, references), Root::named(self.root.as_deref()))
+    }
+
+    /// The files that it imports, which are part of it, and then the texts of its references.
+    fn given_texts(&self) -> (Vec<SchemaText>, Vec<String>) {
+        let files =
+            if self.reference_texts.is_empty() { Vec::new() } else { self.load(&self.reference_texts).files };
+        let (imported, others): (Vec<_>, Vec<_>) =
+            files.into_iter().skip(1).partition(|file| file.role == Role::Own);
+        (
+            imported.into_iter().map(|file| file.given).collect(),
+            others.into_iter().map(|file| file.given.text).collect(),
+        )
+    }
+}
+
 struct Resolved {
     schema: Schema,
     references: Vec<Reference>,
+    has_loose_reference: bool,
     /// The types that several subjects define, each with the refusal that says so.
     open: Vec<(String, Error)>,
 }
@@ -68,7 +96,12 @@ impl Workspace {
     }
 
     /// The carried references that the draft uses, itself or through another of them.
-    fn still_needed(&self, subject: &str, draft: &Draft) -> Result<Vec<Reference>, Error> {
+    fn still_needed(
+        &self,
+        subject: &str,
+        draft: &Draft,
+        imported: &[SchemaText],
+    ) -> Result<Vec<Reference>, Error> {
         if draft.carried.is_empty() {
             return Ok(Vec::new());
         }
@@ -77,7 +110,7 @@ impl Workspace {
             .iter()
             .map(|carried| self.referenced(subject, carried))
             .collect::<Result<Vec<_>, _>>()?;
-        let alone = Schema::analyse(&draft.schema, &[]);
+        let alone = draft.load(imported);
         let mut used: HashSet<&str> =
             alone.unknown_names.iter().flat_map(|name| [name.full(), name.short()]).collect();
         let is_used = |target: &Parsed, used: &HashSet<&str>| {
@@ -106,24 +139,33 @@ impl Workspace {
         match &found[..] {
             [] => Ok(None),
             [(other, version, _)] => Ok(Some(reference(name, other, version))),
-            _ => Err(refusal(format!(
-                "`{name}` is defined by {}. Give a reference to say which is meant.",
-                crate::text::list(found.iter().map(|(other, ..)| *other), "and")
-            ))),
+            _ => Err(Refusal::SeveralProviders {
+                name,
+                subjects: &found.iter().map(|(other, ..)| *other).collect::<Vec<_>>(),
+            }
+            .into()),
         }
     }
 
     /// Parses a draft leniently, pinning and completing its references.
     pub(super) fn draft(&self, subject: &str, draft: &Draft) -> Result<Rc<Parsed>, Error> {
-        let Resolved { schema, references, open } = self.resolve(subject, draft)?;
+        let Resolved { schema, references, has_loose_reference, open } = self.resolve(subject, draft)?;
         match open.into_iter().next() {
             Some((_, refusal)) => Err(refusal),
-            None => Parsed::new(schema, references),
+            None => Parsed::new(schema, references, has_loose_reference),
         }
     }
 
+    /// Only the workspace knows which names other subjects define, so only it can say what is a mistake.
+    pub fn inspect(&self, subject: &str, draft: &Draft) -> Result<DraftView, Error> {
+        let schema = self.resolve(&checked_name(subject)?, draft)?.schema;
+        Ok(DraftView { problems: schema_problems(&schema, Pane::Writer), contents: contents(&schema) })
+    }
+
     fn resolve(&self, subject: &str, draft: &Draft) -> Result<Resolved, Error> {
-        let mut references = [draft.references.clone(), self.still_needed(subject, draft)?].concat();
+        let (imported, texts) = draft.given_texts();
+        let mut references =
+            [draft.references.clone(), self.still_needed(subject, draft, &imported)?].concat();
         for reference in &mut references {
             let target = self.store.subject(&qualified(&reference.subject, subject))?;
             let version = if reference.version == -1 {
@@ -131,14 +173,10 @@ impl Workspace {
             } else {
                 target.version(reference.version as u32).filter(|version| !version.deleted)
             };
-            reference.version = version
-                .ok_or_else(|| {
-                    refusal(format!("The reference `{}` names no live version (42201).", reference.name))
-                })?
-                .version as i32;
+            reference.version = version.ok_or(Refusal::DeadReference(&reference.name))?.version as i32;
         }
         let (mut loose, pinned) = (Vec::new(), references.len());
-        for text in &draft.reference_texts {
+        for text in &texts {
             let words = |text: &str| text.split_whitespace().collect::<String>();
             match self.neighbours(subject).find(|(_, version)| words(&version.schema.0) == words(text)) {
                 Some((other, version)) => {
@@ -151,13 +189,12 @@ impl Workspace {
         // A stored version would bring along its own references, which a text that is new may be replacing.
         if !loose.is_empty() {
             references.truncate(pinned);
-            loose.clone_from(&draft.reference_texts);
+            loose = texts;
         }
         loop {
-            let schema = Schema::analyse(
-                &draft.schema,
-                &[self.reference_texts(subject, &references)?, loose.clone()].concat(),
-            );
+            let stored = self.reference_texts(subject, &references)?;
+            let unnamed = stored.iter().chain(&loose).map(|text| text.as_str().into());
+            let schema = draft.load(&imported.iter().cloned().chain(unnamed).collect::<Vec<_>>());
             let (before, mut settled, mut open) = (references.len(), HashSet::new(), Vec::new());
             for unknown in &schema.unknown_names {
                 let names = [unknown.full(), unknown.short()];
@@ -182,7 +219,7 @@ impl Workspace {
                 }
             }
             if references.len() == before {
-                return Ok(Resolved { schema, references, open });
+                return Ok(Resolved { schema, references, has_loose_reference: !loose.is_empty(), open });
             }
         }
     }
@@ -202,7 +239,7 @@ impl Workspace {
             let options = self
                 .definers(subject, wanted, false)
                 .map(|(other, version, _)| reference(&name, other, version));
-            let mut options: Vec<Reference> = options.take(OPTIONS).collect();
+            let mut options: Vec<Reference> = options.take(REFERENCE_OPTIONS).collect();
             options.extend(chosen.clone().filter(|chosen| !options.contains(chosen)));
             ReferenceChoice { name, chosen, options }
         };

@@ -3,13 +3,14 @@
 
 use super::history::{DiffLine, diff};
 use super::schemas::{Parsed, located};
-use super::settings::{Direction, InForce, checked_name, spelt};
+use super::settings::{InForce, checked_name, spelt};
 use super::store::{Consumer, Subject};
 use super::{Draft, Workspace};
-use crate::compat::{Comparison, Finding, RegistryAnswer, Rule, Severity, Side, Verdict, registry_answer};
+use crate::case::Case;
+use crate::check::{self, Against, Check, Direction, Level, Pair, PairView, Policy};
+use crate::compat::{Comparison, Finding, RegistryAnswer, Rule, Severity, Verdict};
 use crate::error::Error;
-use crate::report::{Case, FindingView, finding_view};
-use crate::text::list;
+use crate::locate::{FindingView, finding_view};
 use serde::Serialize;
 use std::rc::Rc;
 use tsify::Tsify;
@@ -30,12 +31,15 @@ pub enum Judgement {
 pub struct Review {
     pub judgement: Judgement,
     pub summary: String,
+    /// The summary without the judgement.
+    #[serde(skip)]
+    pub(super) reason: String,
     pub in_force: InForce,
     pub registry: Reply,
     /// Every comparison that the level calls for and that is not clean, newest version first.
-    pub versions: Vec<Check>,
+    pub versions: Vec<Harm>,
     /// Every consumer that is stopped or loses data.
-    pub consumers: Vec<Check>,
+    pub consumers: Vec<Harm>,
     /// Against the latest version.
     pub changes: Vec<DiffLine>,
 }
@@ -50,8 +54,9 @@ pub struct Reply {
     pub version: Option<u32>,
 }
 
+/// What one comparison found.
 #[derive(Serialize, Tsify)]
-pub struct Check {
+pub struct Harm {
     pub title: String,
     pub consumer: Option<String>,
     /// The stored version that the new schema is compared with.
@@ -63,7 +68,7 @@ pub struct Check {
     pub findings: Vec<FindingView>,
     /// The fields that the new schema stops writing, so that the reader takes their defaults.
     #[serde(skip)]
-    defaulted: Vec<String>,
+    pub(super) defaulted: Vec<String>,
     pub case: Case,
 }
 
@@ -73,101 +78,50 @@ impl Reply {
     }
 }
 
-/// Leaves out the losses that `known` has too: those were accepted when they first came.
-fn check(
-    title: String,
-    (writer, reader): (&Parsed, &Parsed),
-    newer: Side,
-    known: Option<&Comparison>,
-) -> Result<Check, Error> {
-    let comparison = Comparison::new(&writer.schema, &reader.schema)?;
-    let known: hashbrown::HashSet<String> = known
-        .iter()
-        .flat_map(|known| known.findings.iter().flat_map(|finding| finding.keys(&known.plan)))
-        .collect();
-    let is_new = |finding: &Finding| finding.keys(&comparison.plan).iter().any(|key| !known.contains(key));
-    let defaulted = comparison.findings.iter().filter(|finding| {
-        newer == Side::Writer
-            && matches!(finding.rule, Rule::FieldDefaulted | Rule::PossibleRename)
-            && is_new(finding)
-    });
-    let counts = comparison.findings.iter().filter(|finding| match finding.rule.severity() {
-        Severity::Breaks => true,
-        Severity::Loses => is_new(finding),
-        Severity::Note => false,
-    });
-    let findings: Vec<FindingView> = counts.map(|finding| finding_view(&comparison.plan, finding)).collect();
-    let verdict = if findings.is_empty() { Verdict::Reads } else { comparison.verdict() };
-    Ok(Check {
-        title,
-        consumer: None,
-        version: None,
-        verdict,
-        registry: None,
-        findings,
-        defaulted: defaulted.map(|finding| finding.path.clone()).collect(),
-        case: Case { newer: Some(newer), ..writer.case_with(reader) },
-    })
+/// A review with what `avro-playground check` makes of it.
+#[derive(Serialize, Tsify)]
+pub struct SubjectCheck {
+    pub ok: bool,
+    pub review: Review,
+    /// One for each of the review's versions, then for each of its consumers.
+    pub comparisons: Vec<PairView>,
 }
 
-impl Review {
-    fn consumers_with(&self, verdict: Verdict) -> Vec<&str> {
-        let mut names: Vec<&str> = self
-            .consumers
-            .iter()
-            .filter(|check| check.verdict == verdict)
-            .filter_map(|check| check.consumer.as_deref())
-            .collect();
-        names.dedup();
-        names
-    }
+/// A consumer's name, and the stored version that it is compared by.
+type Label = (String, Option<u32>);
 
-    fn conclude(&mut self) {
-        let (stopped, losing) = (self.consumers_with(Verdict::Breaks), self.consumers_with(Verdict::Loses));
-        let level = spelt(self.in_force.level);
-        let is_guess =
-            self.consumers.iter().flat_map(|check| &check.findings).all(|finding| finding.rename.is_some());
-        let mut failing: Vec<String> = self
-            .versions
-            .iter()
-            .filter(|check| check.registry.as_ref().is_some_and(|answer| !answer.accepts))
-            .filter_map(|check| Some(format!("version {}", check.version?)))
-            .collect();
-        failing.dedup();
-        let stops = format!("would stop {}", list(stopped.iter().copied(), "and"));
-        let also = if stopped.is_empty() { String::new() } else { format!(" It {stops}.") };
-        (self.judgement, self.summary) = match self.registry.error_code {
-            Some(40901) => (
-                Judgement::Refused,
-                format!(
-                    "Refused: {level} fails against {}.{also}",
-                    list(failing.iter().map(String::as_str), "and").replace('`', "")
-                ),
-            ),
-            Some(_) => (Judgement::Refused, format!("Refused: {}{also}", self.registry.message)),
-            None if !stopped.is_empty() => {
-                (Judgement::Refused, format!("Refused: {level} allows it, but it {stops}."))
-            }
-            None if !losing.is_empty() => (
-                Judgement::NeedsAcceptance,
-                format!(
-                    "{level} allows it, but {} would lose data{}, which must be accepted explicitly.",
-                    list(losing, "and"),
-                    if is_guess { " if a field was renamed" } else { "" }
-                ),
-            ),
-            None => (
-                Judgement::Acceptable,
-                format!("{level} allows it, and no consumer is stopped or loses data."),
-            ),
+fn is_harmed(pair: &&Pair) -> bool {
+    pair.is_refused() || pair.verdict() != Verdict::Reads
+}
+
+fn harmful(pair: &Pair) -> impl Iterator<Item = &Finding> {
+    pair.findings().filter(|finding| finding.rule.severity() != Severity::Note)
+}
+
+impl Harm {
+    fn new(pair: &Pair, consumer: Option<String>, version: Option<u32>) -> Self {
+        let (plan, is_forward) = (&pair.comparison.plan, pair.direction == Direction::Forward);
+        let number = version.unwrap_or(0);
+        let title = match (&consumer, is_forward, version) {
+            (None, false, _) => format!("The new schema reading version {number}"),
+            (None, true, _) => format!("Version {number} reading the new schema"),
+            (Some(name), false, _) => format!("{name}, on the latest version, reading version {number}"),
+            (Some(name), true, None) => format!("{name}, on its own schema, reading the new schema"),
+            (Some(name), true, _) => format!("{name}, on version {number}, reading the new schema"),
         };
-        for Check { consumer, defaulted, .. } in &self.consumers {
-            if let (Some(consumer), false) = (consumer, defaulted.is_empty()) {
-                let fields = list(defaulted.iter().map(String::as_str), "and");
-                self.summary += &format!(" In new records `{consumer}` gets only the default for {fields}.");
-            }
+        let is_defaulted = |finding: &&Finding| {
+            is_forward && matches!(finding.rule, Rule::FieldDefaulted | Rule::PossibleRename)
+        };
+        Self {
+            title,
+            consumer,
+            version,
+            verdict: pair.verdict(),
+            registry: pair.registry.clone(),
+            findings: harmful(pair).map(|finding| finding_view(plan, finding)).collect(),
+            defaulted: pair.findings().filter(is_defaulted).map(|finding| finding.path.clone()).collect(),
+            case: Case { newer: Some(pair.newer()), ..Case::of(&plan.writer, &plan.reader) },
         }
-        self.consumers.retain(|check| check.verdict != Verdict::Reads);
     }
 }
 
@@ -177,90 +131,92 @@ impl Workspace {
         self.review_parsed(&subject, &self.draft(&subject, draft)?)
     }
 
+    pub fn check(&self, subject: &str, draft: &Draft, allowed: Vec<Rule>) -> Result<SubjectCheck, Error> {
+        let subject = checked_name(subject)?;
+        let new = self.draft(&subject, draft)?;
+        let (review, check) = self.review_allowing(&subject, &new, allowed)?;
+        let ok =
+            review.judgement != Judgement::Refused && check.pairs.iter().all(|pair| check.pair_passes(pair));
+        let comparisons =
+            check.pairs.iter().filter(is_harmed).map(|pair| check.pair_view(pair, harmful(pair))).collect();
+        Ok(SubjectCheck { ok, review, comparisons })
+    }
+
     pub(super) fn review_parsed(&self, name: &str, new: &Rc<Parsed>) -> Result<Review, Error> {
-        let in_force = self.store.in_force(name);
-        if let Some(found) = self.existing(name, new) {
-            let summary =
-                format!("This is already version {} of `{name}`, with id {}.", found.version, found.id);
-            let registry = Reply {
+        Ok(self.review_allowing(name, new, Vec::new())?.0)
+    }
+
+    fn review_allowing(
+        &self,
+        name: &str,
+        new: &Parsed,
+        allowed: Vec<Rule>,
+    ) -> Result<(Review, Check), Error> {
+        let (in_force, existing, none) =
+            (self.store.in_force(name), self.existing(name, new), Subject::default());
+        let subject = self.store.subjects.get(name).unwrap_or(&none);
+        let level = if existing.is_some() { Level::None } else { in_force.level };
+        // An old version that the level does not reach need not even be readable.
+        let live: Vec<_> = subject.live().collect();
+        let live = &live[level.pairings(live.len()).last().map_or(live.len(), |oldest| oldest.index)..];
+        let old = live.iter().map(|version| Ok(self.stored(name, version)?.schema.clone()));
+        let is_latest =
+            existing.zip(subject.latest()).is_some_and(|(found, latest)| found.version == latest.version);
+        let (labels, consumers) =
+            if is_latest { Default::default() } else { self.consumers(name, subject, existing.is_none())? };
+        let policy = Policy { level, consumers, allowed, not_renames: Vec::new() };
+        let check = check::check(&old.collect::<Result<Vec<_>, Error>>()?, &new.schema, policy)?;
+        let (mut versions, mut consumers) = (Vec::new(), Vec::new());
+        for pair in &check.pairs {
+            match pair.against {
+                Against::Version(index) if is_harmed(&pair) => {
+                    versions.push(Harm::new(pair, None, Some(live[index].version)))
+                }
+                Against::Version(_) => {}
+                Against::Consumer(index) => {
+                    consumers.push(Harm::new(pair, Some(labels[index].0.clone()), labels[index].1))
+                }
+            }
+        }
+        let latest = subject
+            .latest()
+            .filter(|_| existing.is_none())
+            .map(|latest| self.stored(name, latest))
+            .transpose()?;
+        let changes = latest.map(|latest| diff(&latest.schema, &new.schema)).unwrap_or_default();
+        let registry = match existing {
+            Some(found) => Reply {
                 error_code: None,
-                message: summary.clone(),
+                message: format!(
+                    "This is already version {} of `{name}`, with id {}.",
+                    found.version, found.id
+                ),
                 id: Some(found.id),
                 version: Some(found.version),
-            };
-            let mut review = Review {
-                judgement: Judgement::Existing,
-                summary,
-                in_force,
-                registry,
-                versions: Vec::new(),
-                consumers: Vec::new(),
-                changes: Vec::new(),
-            };
-            // A producer that goes back to an older version writes with it again.
-            let subject = self.store.subject(name)?;
-            if subject.latest().is_some_and(|latest| latest.version != found.version) {
-                review.consumers = self.check_consumers(name, subject, new, false)?;
-                review.consumers.retain(|check| check.verdict != Verdict::Reads);
-            }
-            for (verdict, harm) in [(Verdict::Breaks, "stop"), (Verdict::Loses, "lose data for")] {
-                let names = review.consumers_with(verdict);
-                if !names.is_empty() {
-                    review.summary += &format!(" Writing with it again would {harm} {}.", list(names, "and"));
-                }
-            }
-            return Ok(review);
-        }
-        let none = Subject::default();
-        let subject = self.store.subjects.get(name).unwrap_or(&none);
-        let live: Vec<_> = subject.live().collect();
-        let mut versions = Vec::new();
-        for pairing in in_force.level.pairings(live.len()) {
-            let (old, number) = (self.stored(name, live[pairing.index])?, live[pairing.index].version);
-            let (title, pair, newer) = match pairing.direction {
-                Direction::Backward => {
-                    (format!("The new schema reading version {number}"), (&*old, &**new), Side::Reader)
-                }
-                Direction::Forward => {
-                    (format!("Version {number} reading the new schema"), (&**new, &*old), Side::Writer)
-                }
-            };
-            let (answer, check) =
-                (registry_answer(&pair.0.schema, &pair.1.schema), check(title, pair, newer, None)?);
-            if !answer.accepts || check.verdict != Verdict::Reads {
-                versions.push(Check { version: Some(number), registry: Some(answer), ..check });
-            }
-        }
-        let registry = self.reply(name, new, &in_force, &versions);
-        let consumers = self.check_consumers(name, subject, new, true)?;
-        let changes = live
-            .last()
-            .map(|latest| self.stored(name, latest))
-            .transpose()?
-            .map(|latest| diff(&latest.schema, &new.schema))
-            .unwrap_or_default();
-        let mut review = Review {
-            judgement: Judgement::Acceptable,
-            summary: String::new(),
-            in_force,
-            registry,
-            versions,
-            consumers,
-            changes,
+            },
+            None => self.reply(name, new, &in_force, &versions),
         };
-        review.conclude();
-        Ok(review)
+        let (judgement, summary, reason) = (Judgement::Existing, String::new(), String::new());
+        let mut review =
+            Review { judgement, summary, reason, in_force, registry, versions, consumers, changes };
+        if existing.is_some() {
+            review.conclude_existing()
+        } else {
+            review.conclude()
+        }
+        review.consumers.retain(|harm| harm.verdict != Verdict::Reads);
+        Ok((review, check))
     }
 
     /// In the registry's order: the mode, strict parsing, then the first version that fails.
-    fn reply(&self, subject: &str, new: &Parsed, in_force: &InForce, versions: &[Check]) -> Reply {
+    fn reply(&self, subject: &str, new: &Parsed, in_force: &InForce, versions: &[Harm]) -> Reply {
         if let Err(error) = self.store.check_writable(subject, "new versions") {
             return Reply::refusing(42205, error.message);
         }
-        if let Some(problem) = new.schema.registry_refusal() {
+        if let Some(mistake) = crate::confluent::refusal(&new.schema) {
             return Reply::refusing(
                 42201,
-                format!("The schema is invalid (42201). {}", located(&new.schema, &problem.error)),
+                format!("The schema is invalid (42201). {}", located(&new.schema, mistake)),
             );
         }
         let refused = || {
@@ -285,7 +241,7 @@ impl Workspace {
                 .map(|error| format!("{} at {} ({})", error.kind, error.location, error.detail))
                 .chain(answer.exception.clone())
         });
-        let details = details.take(20).collect::<Vec<_>>().join("; ");
+        let details = details.take(crate::limits::QUOTED_ERRORS).collect::<Vec<_>>().join("; ");
         Reply::refusing(
             40901,
             format!(
@@ -295,58 +251,51 @@ impl Workspace {
         )
     }
 
-    fn check_consumers(
+    fn consumers(
         &self,
         name: &str,
         subject: &Subject,
-        new: &Rc<Parsed>,
         becomes_latest: bool,
-    ) -> Result<Vec<Check>, Error> {
+    ) -> Result<(Vec<Label>, Vec<check::Consumer>), Error> {
         let latest = subject.latest().map(|latest| self.stored(name, latest)).transpose()?;
-        let mut checks = Vec::new();
+        let mut all = (Vec::new(), Vec::new());
         for (consumer, reads) in &subject.consumers {
-            let (reader, version) = match reads {
-                Consumer::Schema { schema, references } => (self.load(name, &schema.0, references)?, None),
-                Consumer::Version { version } => (self.numbered(name, *version)?, Some(*version)),
+            let mut add = |direction, other: Rc<Parsed>, version| {
+                let today = latest.as_ref().map(|latest| match direction {
+                    Direction::Forward => Comparison::new(&latest.schema, &other.schema),
+                    Direction::Backward => Comparison::new(&other.schema, &latest.schema),
+                });
+                let today = today.transpose()?;
+                // Data that the latest version cannot read is no longer this consumer's to lose.
+                if direction == Direction::Forward
+                    || today.as_ref().is_none_or(|today| today.plan.is_compatible())
+                {
+                    all.extend([(
+                        (consumer.clone(), version),
+                        check::Consumer { direction, schema: other.schema.clone(), today },
+                    )]);
+                }
+                Ok::<_, Error>(())
+            };
+            match reads {
+                Consumer::Schema { schema, references } => {
+                    add(Direction::Forward, self.load(name, &schema.0, references)?, None)?
+                }
+                Consumer::Version { version } => {
+                    add(Direction::Forward, self.numbered(name, *version)?, Some(*version))?
+                }
                 Consumer::Latest if !becomes_latest => {
                     let version = subject.latest().map_or(0, |latest| latest.version);
-                    (self.numbered(name, version)?, Some(version))
+                    add(Direction::Forward, self.numbered(name, version)?, Some(version))?
                 }
                 // Its reader becomes the new schema, and the topic still holds what older versions wrote.
                 Consumer::Latest => {
                     for version in subject.live().rev() {
-                        let old = self.stored(name, version)?;
-                        let today = latest
-                            .as_ref()
-                            .map(|latest| Comparison::new(&old.schema, &latest.schema))
-                            .transpose()?;
-                        if today.as_ref().is_none_or(|today| today.plan.is_compatible()) {
-                            let title = format!(
-                                "{consumer}, on the latest version, reading version {}",
-                                version.version
-                            );
-                            checks.push(Check {
-                                consumer: Some(consumer.clone()),
-                                version: Some(version.version),
-                                ..check(title, (&old, new), Side::Reader, today.as_ref())?
-                            });
-                        }
+                        add(Direction::Backward, self.stored(name, version)?, Some(version.version))?;
                     }
-                    continue;
                 }
-            };
-            let today =
-                latest.as_ref().map(|latest| Comparison::new(&latest.schema, &reader.schema)).transpose()?;
-            let title = format!(
-                "{consumer}, on {}, reading the new schema",
-                version.map_or("its own schema".to_owned(), |number| format!("version {number}"))
-            );
-            checks.push(Check {
-                consumer: Some(consumer.clone()),
-                version,
-                ..check(title, (new, &reader), Side::Writer, today.as_ref())?
-            });
+            }
         }
-        Ok(checks)
+        Ok(all)
     }
 }

@@ -1,15 +1,15 @@
 //! Stored schemas: loading them with their references, and when two count as the same.
 
 use super::settings::{qualified, split};
-use super::store::{Reference, Version};
-use super::{Workspace, refusal};
+use super::store::{Reference, Text, Version};
+use super::{Refusal, Workspace};
 use crate::error::Error;
-use crate::report::{Case, Pane, schema_range};
-use crate::schema::{Gravity, Schema, Style};
+use crate::json::{format, parse_document};
+use crate::locate::{Pane, schema_range};
+use crate::schema::{Mistake, MistakeLevel, Role, Sameness, Schema, SchemaText, Style, Syntax};
 use hashbrown::HashSet;
-use md5::{Digest, Md5};
+use md5::Digest;
 use serde::Deserialize;
-use serde_json::Value;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use tsify::Tsify;
@@ -24,50 +24,60 @@ pub struct Draft {
     /// The references of the schema that it started from. Those that it still needs stay at their versions.
     #[serde(default)]
     pub carried: Vec<Reference>,
-    /// References given as text. Each stands for the stored version that has it.
+    /// Files that it imports, and references given as text, each of which stands for the stored version that has it.
     #[serde(default)]
-    pub reference_texts: Vec<String>,
+    pub reference_texts: Vec<SchemaText>,
+    /// Its path, which imports start from.
+    #[serde(default)]
+    pub name: String,
+    /// The type that is the schema, for a text that has several.
+    #[serde(default)]
+    pub root: Option<String>,
 }
 
 pub struct Parsed {
     pub schema: Rc<Schema>,
     pub references: Vec<Reference>,
+    /// Whether it rests on a reference that is no stored version.
+    has_loose_reference: bool,
     guid: OnceCell<[u8; 16]>,
-    structure: OnceCell<String>,
 }
 
-fn sort_aliases(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(sort_aliases),
-        Value::Object(members) => {
-            if let Some(Value::Array(aliases)) = members.get_mut("aliases") {
-                aliases.sort_by_key(Value::to_string);
-            }
-            members
-                .iter_mut()
-                .filter(|(key, _)| ["type", "fields", "items", "values"].contains(&key.as_str()))
-                .for_each(|(_, inner)| sort_aliases(inner));
-        }
-        _ => {}
+/// A mistake in a schema's text, with its line in the message.
+pub fn located(schema: &Schema, mistake: &Mistake) -> Error {
+    let (range, error) = (schema_range(schema, Pane::Writer, mistake.span), schema.explain(mistake));
+    let text = match &*schema.file_of(mistake.span).given.name {
+        _ if range.reference.is_none() => String::new(),
+        "" => " of a reference".to_owned(),
+        name => format!(" of {name}"),
+    };
+    Error {
+        message: format!("Line {}, column {}{text}: {error}", range.line, range.column),
+        span: None,
+        ..error
     }
 }
 
-/// An error in a schema's text, with its line in the message.
-pub fn located(schema: &Schema, error: &Error) -> Error {
-    let range = schema_range(schema, Pane::Writer, error.span.unwrap_or_default());
-    let text = if range.reference.is_some() { " of a reference" } else { "" };
-    Error::new(error.kind, format!("Line {}, column {}{text}: {error}", range.line, range.column))
+impl Version {
+    pub fn new(version: u32, id: u32, parsed: &Parsed) -> Result<Self, Error> {
+        let (references, schema) = (parsed.references.clone(), parsed.text_to_store()?);
+        Ok(Self { version, id, guid: None, deleted: false, references, schema })
+    }
 }
 
 impl Parsed {
-    pub fn new(schema: Schema, references: Vec<Reference>) -> Result<Rc<Self>, Error> {
-        match schema.first_problem(Gravity::Fatal) {
-            Some(problem) => Err(located(&schema, &problem.error)),
+    pub fn new(
+        schema: Schema,
+        references: Vec<Reference>,
+        has_loose_reference: bool,
+    ) -> Result<Rc<Self>, Error> {
+        match schema.first_mistake(MistakeLevel::Fatal) {
+            Some(mistake) => Err(located(&schema, mistake)),
             None => Ok(Rc::new(Self {
                 schema: Rc::new(schema),
                 references,
+                has_loose_reference,
                 guid: OnceCell::new(),
-                structure: OnceCell::new(),
             })),
         }
     }
@@ -75,7 +85,7 @@ impl Parsed {
     /// The registry's identity for a schema: two with the same share an id within a context.
     pub fn guid(&self) -> [u8; 16] {
         *self.guid.get_or_init(|| {
-            let mut digest = Md5::new_with_prefix(self.schema.print(self.schema.root.node, Style::Registry));
+            let mut digest = crate::confluent::digest(&self.schema);
             for Reference { name, subject, version } in &self.references {
                 [name.as_bytes(), subject.as_bytes(), &version.to_be_bytes()]
                     .iter()
@@ -86,45 +96,35 @@ impl Parsed {
     }
 
     /// Within a subject, inlining a reference or reordering properties still finds the same version.
-    fn structure(&self) -> &str {
-        self.structure.get_or_init(|| {
-            let text = self.schema.print(self.schema.root.node, Style::Standalone);
-            let Ok(mut value) = serde_json::from_str(&text) else { return text };
-            sort_aliases(&mut value);
-            value.to_string()
-        })
+    fn is_version(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.schema, &other.schema);
+        own.same_type(own.root.node, theirs, theirs.root.node, Sameness::Version)
+            || self.guid() == other.guid()
     }
 
     pub fn defines(&self, name: &str) -> bool {
-        self.schema
-            .nodes()
-            .iter()
-            .any(|node| node.span.source == 0 && node.named().is_some_and(|named| named.name.full() == name))
+        let mut types = self.schema.types.iter().map(|&id| self.schema.node(id));
+        types.any(|node| node.tag() == name && self.schema.file_of(node.span).role == Role::Own)
     }
 
-    /// Whether every reference is a stored version, as it must be for registering.
-    pub fn check_stored(&self, draft: &Draft) -> Result<(), Error> {
-        match draft.references.len() + draft.reference_texts.len() > self.references.len() {
-            true => Err(refusal(
-                "A reference is not in the workspace. Register it under a subject of its own first.",
-            )),
-            false => Ok(()),
+    /// A registry holds JSON, so IDL, a protocol or one type of several is stored as what it stands for.
+    pub fn text_to_store(&self) -> Result<Text, Error> {
+        let (schema, file) = (&self.schema, &self.schema.files[0]);
+        if self.has_loose_reference {
+            return Err(Refusal::UnstoredReference.into());
         }
-    }
-
-    /// This schema's data, as `reader` reads it, for the Message view.
-    pub fn case_with(&self, reader: &Self) -> Case {
-        let texts =
-            |schema: &Schema| schema.sources.iter().map(|source| source.text.clone()).collect::<Vec<_>>();
-        let (mut references, mut reader_references) = (texts(&self.schema), texts(&reader.schema));
-        let (writer, reader) = (references.remove(0), reader_references.remove(0));
-        Case {
-            writer,
-            reader,
-            reader_references: Some(reader_references).filter(|own| *own != references),
-            references,
-            ..Case::default()
+        if file.syntax == Syntax::Json && schema.top == Some(schema.root) {
+            return Ok(Text(file.text().to_owned()));
         }
+        // Printing would leave out what is wrong with it.
+        if let Some(mistake) = schema.first_mistake(MistakeLevel::Error) {
+            return Err(located(schema, mistake));
+        }
+        let json = schema.print(schema.root.node, Style::Linked);
+        let json = format(&json).unwrap_or(json);
+        crate::limits::SCHEMA_SIZE.check(json.len())?;
+        parse_document(&json).map_err(|error| Error { span: None, ..error })?;
+        Ok(Text(json))
     }
 }
 
@@ -137,8 +137,8 @@ impl Workspace {
         while let Some((from, reference)) = waiting.pop() {
             let subject = qualified(&reference.subject, &from);
             if names.insert(&reference.name) && versions.insert((subject.clone(), reference.version)) {
-                let version = self.store.version(&subject, reference.version as u32).map_err(|error| {
-                    refusal(format!("The reference `{}` is missing. {error}", reference.name))
+                let version = self.store.version(&subject, reference.version as u32).map_err(|why| {
+                    Error::from(Refusal::MissingReference { name: &reference.name, why: &why })
                 })?;
                 texts.push(version.schema.0.clone());
                 waiting.extend(version.references.iter().rev().map(|inner| (subject.clone(), inner)));
@@ -153,7 +153,11 @@ impl Workspace {
         text: &str,
         references: &[Reference],
     ) -> Result<Rc<Parsed>, Error> {
-        Parsed::new(Schema::analyse(text, &self.reference_texts(subject, references)?), references.to_vec())
+        Parsed::new(
+            Schema::analyse(text, &self.reference_texts(subject, references)?),
+            references.to_vec(),
+            false,
+        )
     }
 
     pub(super) fn stored(&self, subject: &str, version: &Version) -> Result<Rc<Parsed>, Error> {
@@ -176,8 +180,7 @@ impl Workspace {
 
     /// The live version of `subject` that is this schema, if there is one.
     pub(super) fn existing(&self, subject: &str, parsed: &Parsed) -> Option<&Version> {
-        let is_same =
-            |stored: Rc<Parsed>| stored.guid() == parsed.guid() || stored.structure() == parsed.structure();
+        let is_same = |stored: Rc<Parsed>| stored.is_version(parsed);
         self.store
             .subjects
             .get(subject)?

@@ -1,26 +1,14 @@
 //! Compatibility levels, modes and contexts, and which setting is in force for a subject.
 
-use super::refusal;
+use super::Refusal;
 use super::store::{Settings, Store};
+pub use crate::check::Level;
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub const DEFAULT_CONTEXT: &str = ".";
 const GLOBAL_CONTEXT: &str = ".__GLOBAL";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Level {
-    None,
-    #[default]
-    Backward,
-    BackwardTransitive,
-    Forward,
-    ForwardTransitive,
-    Full,
-    FullTransitive,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "UPPERCASE")]
@@ -43,21 +31,6 @@ pub enum Flavour {
     Google,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    /// The new schema reads the old one's data.
-    Backward,
-    Forward,
-}
-
-/// One comparison that a level calls for. `index` is among the existing versions, oldest first.
-#[derive(Serialize, Tsify)]
-pub struct Pairing {
-    pub index: usize,
-    pub direction: Direction,
-}
-
 #[derive(Clone, Serialize, Tsify)]
 pub struct InForce {
     pub level: Level,
@@ -72,24 +45,6 @@ pub struct InForce {
 /// A level or a mode, as the registry spells it.
 pub fn spelt(value: impl Serialize) -> String {
     serde_json::to_string(&value).unwrap_or_default().replace('"', "")
-}
-
-impl Level {
-    /// In the registry's order: newest first, and forward before backward.
-    pub fn pairings(self, versions: usize) -> Vec<Pairing> {
-        let directions: &[Direction] = match self {
-            Self::None => &[],
-            Self::Backward | Self::BackwardTransitive => &[Direction::Backward],
-            Self::Forward | Self::ForwardTransitive => &[Direction::Forward],
-            Self::Full | Self::FullTransitive => &[Direction::Forward, Direction::Backward],
-        };
-        let is_transitive =
-            matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive);
-        let compared = (0..versions).rev().take(if is_transitive { versions } else { 1 });
-        compared
-            .flat_map(|index| directions.iter().map(move |&direction| Pairing { index, direction }))
-            .collect()
-    }
 }
 
 /// Splits `:.staging:orders` into its context and its own name. A context itself is `:.staging:`.
@@ -115,7 +70,7 @@ pub fn checked_name(subject: &str) -> Result<String, Error> {
         || context == GLOBAL_CONTEXT
         || subject.contains(char::is_control)
     {
-        return Err(refusal(format!("`{}` is not a valid subject (42208).", subject.escape_debug())));
+        return Err(Refusal::InvalidSubject(subject).into());
     }
     Ok(qualified(subject.trim(), ""))
 }
@@ -148,21 +103,16 @@ impl Store {
 
     pub fn check_writable(&self, scope: &str, what: &str) -> Result<(), Error> {
         let InForce { mode, mode_from, .. } = self.in_force(scope);
-        let name = if scope.is_empty() { "The registry".to_owned() } else { format!("`{scope}`") };
         match mode {
             Mode::ReadWrite => Ok(()),
-            Mode::ReadOnly => Err(refusal(format!(
-                "{name} is READONLY (set by {mode_from}), which refuses {what} (42205)."
-            ))),
+            Mode::ReadOnly => Err(Refusal::ReadOnly { scope, set_by: &mode_from, what }.into()),
         }
     }
 
     pub fn settings_mut(&mut self, scope: &str) -> Result<&mut Settings, Error> {
         match (split(scope), self.flavour) {
             ((DEFAULT_CONTEXT, ""), _) => Ok(&mut self.settings),
-            ((_, ""), Flavour::Google) => {
-                Err(refusal("Google's managed registry has no settings for a context."))
-            }
+            ((_, ""), Flavour::Google) => Err(Refusal::GoogleContext.into()),
             ((context, ""), _) => Ok(self.contexts.entry(context.to_owned()).or_default()),
             _ => Ok(&mut self.subjects.entry(checked_name(scope)?).or_default().settings),
         }

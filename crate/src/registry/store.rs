@@ -1,7 +1,8 @@
 //! What a workspace holds, which is also its file format. Files outlive releases: a change here needs a
 //! new `VERSION`, a migration from each older one, and a frozen file in the tests.
 
-use super::refusal;
+use super::Refusal;
+use super::log::LogEntry;
 use super::settings::{Flavour, Level, Mode, split};
 use crate::error::{Error, ErrorKind};
 use crate::limits::WORKSPACE_SIZE;
@@ -9,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tsify::Tsify;
 
-const FORMAT: &str = "avro-playground-workspace";
-const VERSION: u64 = 1;
+pub const FORMAT: &str = "avro-playground-workspace";
+const VERSION: u64 = 2;
 
 /// A schema's text. In the file it is a list of lines, so that a change to it makes a small diff.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +77,9 @@ pub struct Subject {
 pub struct Version {
     pub version: u32,
     pub id: u32,
+    /// As an imported reply gave it. A registry's own also covers metadata and rules, which we do not keep.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guid: Option<String>,
     /// Soft-deleted: hidden, but its id still resolves.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deleted: bool,
@@ -132,24 +136,6 @@ pub struct Proposal {
     pub schema: Text,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize, Tsify)]
-#[serde(deny_unknown_fields)]
-pub struct LogEntry {
-    /// In ISO 8601.
-    pub at: String,
-    pub who: String,
-    pub action: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub subject: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub version: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub proposal: Option<u32>,
-    pub what: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub why: String,
-}
-
 impl Default for Store {
     fn default() -> Self {
         let (flavour, settings, contexts, last_ids, subjects, proposals, log) = Default::default();
@@ -199,20 +185,19 @@ impl Store {
             return Err(damaged("it has an unresolved merge conflict".to_owned()));
         }
         match serde_json::from_str(text) {
-            Ok(Heading { format: Some(format), version: Some(VERSION) }) if format == FORMAT => {}
-            Ok(Heading { format: Some(format), version: Some(newer @ 2..) }) if format == FORMAT => {
-                return Err(refusal(format!(
-                    "This workspace is in format {newer}, from a newer release of Avro Playground. Update to open it."
-                )));
+            Ok(Heading { format: Some(format), version: Some(1..=VERSION) }) if format == FORMAT => {}
+            Ok(Heading { format: Some(format), version: Some(newer) })
+                if format == FORMAT && newer > VERSION =>
+            {
+                return Err(Refusal::NewerFormat(newer).into());
             }
             Err(error) if text.contains(FORMAT) => return Err(damaged(error.to_string())),
-            _ => {
-                return Err(refusal(format!(
-                    "This is not a workspace file: it has no \"format\": \"{FORMAT}\" with a version."
-                )));
-            }
+            _ => return Err(Refusal::NotAWorkspace.into()),
         }
         let mut store: Self = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+        if std::mem::replace(&mut store.version, VERSION) == 1 {
+            super::migration::from_format_1(&mut store.log);
+        }
         for (name, subject) in &store.subjects {
             if let Some(highest) = subject.versions.iter().map(|version| version.id).max() {
                 let last = store.last_ids.entry(split(name).0.to_owned()).or_default();
@@ -239,11 +224,11 @@ impl Store {
 
     pub fn subject(&self, name: &str) -> Result<&Subject, Error> {
         self.subjects.get(name).ok_or_else(|| {
-            let hint = crate::text::did_you_mean(crate::text::closest(
+            Refusal::NoSubject {
                 name,
-                self.subjects.keys().map(String::as_str),
-            ));
-            refusal(format!("There is no subject `{name}`.{hint}"))
+                meant: crate::text::closest(name, self.subjects.keys().map(String::as_str)),
+            }
+            .into()
         })
     }
 
@@ -251,13 +236,13 @@ impl Store {
     pub fn novelty(&self, name: &str) -> String {
         let others = self.subjects.keys().map(String::as_str).filter(|other| *other != name);
         let hint = crate::text::did_you_mean(crate::text::closest(name, others));
-        format!(" `{name}` is a new subject, with no versions yet.{hint}")
+        format!("`{name}` is a new subject, with no versions yet.{hint}")
     }
 
     pub fn version(&self, subject: &str, number: u32) -> Result<&Version, Error> {
         self.subject(subject)?
             .version(number)
-            .ok_or_else(|| refusal(format!("`{subject}` has no version {number}.")))
+            .ok_or_else(|| Refusal::NoVersion { subject, version: number }.into())
     }
 
     /// Every version of every subject.

@@ -1,8 +1,8 @@
 //! A workspace as the Registry view and the command show it.
 
-use super::Workspace;
 use super::settings::{DEFAULT_CONTEXT, Flavour, InForce, split};
-use super::store::{Consumer, LogEntry, Reference, Settings, Status};
+use super::store::{Consumer, Reference, Settings, Status};
+use super::{LogEntry, Workspace};
 use crate::error::Error;
 use serde::Serialize;
 use std::collections::BTreeSet;

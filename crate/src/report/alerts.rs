@@ -1,7 +1,7 @@
 //! What a verdict about two schemas must not hide: a mistake in one, or data that did not get through.
 
 use super::{Alert, Evaluation, ProblemSeverity};
-use crate::schema::Schema;
+use crate::schema::{MistakeKind, Schema};
 
 impl Evaluation {
     pub(super) fn schemas(&self) -> impl Iterator<Item = (&'static str, &Schema)> {
@@ -13,9 +13,11 @@ impl Evaluation {
         let error = |message| Alert { severity: ProblemSeverity::Error, message };
         let mut alerts = Vec::new();
         for (side, schema) in self.schemas() {
-            if schema.has_error() {
+            if schema.mistakes.iter().any(|mistake| matches!(mistake.kind, MistakeKind::RootNeeded(_))) {
+                alerts.push(error(format!("No verdict until you choose the root of the {side} schema")));
+            } else if schema.has_error() {
                 alerts.push(error(format!("No verdict until the error in the {side} schema is fixed")));
-            } else if schema.registry_refusal().is_some() {
+            } else if crate::confluent::refusal(schema).is_some() {
                 let message = format!("The registry refuses the {side} schema");
                 alerts.push(Alert { severity: ProblemSeverity::Warning, message });
             }

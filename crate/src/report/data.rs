@@ -3,11 +3,13 @@
 
 use super::lines::Outline;
 use super::rows::path_of;
-use super::{Case, Choice, Listed, MessageSummary, Pane, Problem, RecordSummary, Source, text_range};
+use super::{Case, FramingChoice, Listed, MessageSummary, Pane, Problem, RecordSummary, Source, text_range};
 use crate::decode::{NONE, Piece, Role, Trace};
 use crate::dialect::{Dialect, InputDialect};
 use crate::encode::{Notes, Remark, Scratch};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
+use crate::json::{Conversion, convert};
+use crate::locate::{TextEdit, TextFix};
 use crate::message::{self, Frame, Framing, Message, Paste, Reading, Readings, read_records};
 use crate::plan::Plan;
 use crate::text::{LineIndex, Span, count, list, shorten};
@@ -69,7 +71,16 @@ impl Data {
         let is_unwritten = pane == Pane::Record && outcome.is_err();
         if let Err(error) = outcome {
             let range = text_range(text, &LineIndex::new(text), pane, error.span.unwrap_or_default());
-            builder.problems.push(Problem::error(&error, Some(range)));
+            let conversion = (is_unwritten && error.kind == ErrorKind::Syntax)
+                .then(|| crate::builds::extra(|| convert(text)))
+                .flatten();
+            let error = conversion.iter().fold(error, |error, conversion| conversion.explaining(error));
+            let to = text.encode_utf16().count() as u32;
+            let fix = conversion.map(|conversion| TextFix {
+                title: Conversion::TITLE.to_owned(),
+                edits: vec![TextEdit { from: 0, to, insert: conversion.json }],
+            });
+            builder.problems.push(Problem { fix, ..Problem::error(&error, Some(range)) });
         }
         let has_message =
             builder.data.message_length.is_some() || pane == Pane::Bytes && !text.trim().is_empty();
@@ -172,7 +183,7 @@ impl Builder<'_> {
                 self.data.listed =
                     messages.iter().map(|(line, message)| self.outcome(own, *line, message)).collect();
                 if let Some(failures) = self.data.failures() {
-                    let error = Error::new(crate::error::ErrorKind::Malformed, failures + ".");
+                    let error = Error::new(ErrorKind::Malformed, failures + ".");
                     self.problems.push(Problem::error(&error, None));
                 }
                 messages.swap_remove(case.message.min(messages.len() - 1)).1?
@@ -242,7 +253,7 @@ impl Builder<'_> {
                     read_records(own, payload, self.case.output, &mut (), &mut |_, _| {}).json
                 });
                 let framing = reading.frame.framing;
-                Choice {
+                FramingChoice {
                     framing,
                     name: framing.name(),
                     json: shorten(json.unwrap_or_default().trim_end(), 160).into_owned(),
@@ -330,7 +341,7 @@ impl Builder<'_> {
         for (value, sign) in if data.sound { message::suspicions(own, &bytes, &trace) } else { Vec::new() } {
             let path = path_of(own, &trace, value);
             let subject = if path.is_empty() { "The value".to_owned() } else { format!("`{path}`") };
-            let warning = Error::new(crate::error::ErrorKind::Value, format!("{subject} {sign}."))
+            let warning = Error::new(ErrorKind::Value, format!("{subject} {sign}."))
                 .at(Span::new(trace.value(value).bytes.start as usize, 0));
             self.problems.push(Problem {
                 severity: super::ProblemSeverity::Warning,

@@ -77,11 +77,11 @@ fn follow(trace: &Trace, path: &[u32]) -> Option<u32> {
 }
 
 fn field_at(schema: &Schema, utf16: u32) -> Option<Span> {
-    let source = &schema.sources[0];
-    let offset = byte_offset(&source.text, utf16);
+    let source = &schema.files[0];
+    let offset = byte_offset(&source.given.text, utf16);
     let all = (0..schema.nodes().len() as u32).flat_map(|id| schema.fields(id)).map(|field| field.span);
     // Inner records are defined first, so this finds the innermost.
-    all.into_iter().find(|span| span.source == 0 && source.outer_span(*span).range().contains(&offset))
+    all.into_iter().find(|span| span.file == 0 && source.outer_span(*span).range().contains(&offset))
 }
 
 impl Evaluation {

@@ -1,34 +1,33 @@
 //! A Case in, and everything that the Message view shows out. A user's mistake is part of the report.
 
 mod alerts;
-mod case;
-mod complete;
 mod data;
 mod focus;
 mod lines;
-mod locate;
 mod readable;
+#[cfg(feature = "full")]
 mod registry_check;
 mod round_trip;
 mod rows;
 mod shapes;
 
-pub use case::{Case, Source};
-pub use complete::{Completion, complete};
 pub use focus::{Focus, Pointer};
 pub use lines::Line;
-pub use locate::{Pane, Range, finding_view, schema_problems, schema_range, text_range};
+#[cfg(feature = "full")]
 pub use registry_check::RegistryCheck;
 pub use round_trip::RoundTrip;
 pub use rows::{Cell, Row};
 pub use shapes::*;
 
-use crate::compat::{self, Comparison, Verdict};
+use crate::case::{Case, Source};
+use crate::compat::{self, Comparison, Side, Verdict};
 use crate::dialect::Dialect;
 use crate::error::Error;
+use crate::locate::*;
 use crate::plan::Plan;
-use crate::sample::{Taste, sample_json};
+use crate::sample::{SampleSize, sample_json};
 use crate::schema::Schema;
+use crate::syntax::{self, Completion};
 use data::Data;
 use std::rc::Rc;
 
@@ -51,12 +50,14 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(case: Case) -> Self {
-        let writer = Rc::new(Schema::analyse(&case.writer, case.writer_references()));
-        let reader = case.reader_text().map(|text| Rc::new(Schema::analyse(text, case.reader_references())));
+        let writer = Rc::new(case.schema(Side::Writer));
+        let reader = case.has_reader().then(|| Rc::new(case.schema(Side::Reader)));
         let mut problems = schema_problems(&writer, Pane::Writer);
         // An empty reader with references of its own is the writer's text, whose mistakes are listed already.
         let own_text = |problem: &Problem| {
-            !case.reader.trim().is_empty() || problem.range.is_some_and(|range| range.reference.is_some())
+            !case.reader.trim().is_empty()
+                || problem.range.is_some_and(|range| range.reference.is_some())
+                || problem.remedy.is_some() && writer.is_usable()
         };
         problems
             .extend(reader.iter().flat_map(|reader| schema_problems(reader, Pane::Reader)).filter(own_text));
@@ -92,8 +93,8 @@ impl Evaluation {
         }
     }
 
-    /// Lists at most `most` findings, records and messages.
-    pub fn report(&self, most: usize) -> Report {
+    /// Lists at most `most` findings, and five times as many messages.
+    pub fn summary(&self, most: usize) -> Summary {
         let is_valid = self.schemas().all(|(_, schema)| !schema.has_error());
         let judged = self.comparisons.as_ref().filter(|_| is_valid);
         let verdicts = match (judged, &self.reader, &self.own_plan) {
@@ -105,15 +106,16 @@ impl Evaluation {
         let summary = |schema: &Rc<Schema>| SchemaSummary {
             name: schema.is_usable().then(|| schema.node(schema.root.node).tag().to_owned()),
             fingerprints: schema.is_usable().then(|| schema.fingerprints()),
-            unwrapped: schema.sources[0].unwrapped.clone(),
+            unwrapped: schema.files[0]
+                .inner
+                .as_ref()
+                .map(|inner| format!("The schema was taken out of {}.", inner.wrapper)),
+            contents: contents(schema),
         };
         let data = &self.data;
-        let records: Vec<String> =
-            data.resolved.iter().flat_map(|json| json.lines()).take(most.max(1)).map(str::to_owned).collect();
-        Report {
-            hex: data.message().map(hex::encode),
-            resolved: records.first().cloned(),
-            records: if records.len() > 1 { records } else { Vec::new() },
+        Summary {
+            has_message: data.message().is_some(),
+            is_resolved: data.resolved.is_some(),
             reader_reads_writer: verdicts.map(|(forth, _)| forth != Verdict::Breaks),
             writer_reads_reader: verdicts.map(|(_, back)| back != Verdict::Breaks),
             verdict: verdicts.map(|(forth, _)| forth),
@@ -156,6 +158,32 @@ impl Evaluation {
         self.data.resolved.as_deref()
     }
 
+    pub fn output(&self) -> Output {
+        let records: Vec<String> =
+            self.resolved().iter().flat_map(|json| json.lines()).map(str::to_owned).collect();
+        let (hex, resolved) = (self.message().map(hex::encode), records.first().cloned());
+        Output { hex, resolved, records: if records.len() > 1 { records } else { Vec::new() } }
+    }
+
+    pub fn avsc(&self, side: Side) -> Option<String> {
+        let schema = self.reader.as_ref().filter(|_| side == Side::Reader).unwrap_or(&self.writer);
+        schema.is_usable().then(|| schema.to_avsc())
+    }
+
+    /// `before` is the pane's text up to where the key or value being typed starts.
+    pub fn complete(&self, pane: Pane, before: &str) -> Vec<Completion> {
+        let side = if pane == Pane::Reader { Side::Reader } else { Side::Writer };
+        match pane {
+            Pane::Writer | Pane::Reader => {
+                let known: Vec<String> =
+                    self.case.references_of(side).iter().flat_map(crate::load::names_defined_in).collect();
+                syntax::complete_schema(before, &known)
+            }
+            Pane::Record if self.writer.is_usable() => syntax::complete_record(before, &self.writer),
+            _ => Vec::new(),
+        }
+    }
+
     /// The dialect to write a record in so that this case reads it as meant.
     fn record_dialect(&self) -> Dialect {
         if self.case.input == crate::dialect::InputDialect::Avro { Dialect::Avro } else { Dialect::Plain }
@@ -185,10 +213,10 @@ impl Evaluation {
     }
 
     pub fn sample(&self) -> Result<String, Error> {
-        if let Some(problem) = self.writer.first_problem(crate::schema::Gravity::Fatal) {
-            return Err(problem.error.clone());
+        if let Some(mistake) = self.writer.first_mistake(crate::schema::MistakeLevel::Fatal) {
+            return Err(self.writer.explain(mistake));
         }
-        let json = sample_json(&self.writer, self.writer.root, Taste::Full, self.record_dialect())?;
+        let json = sample_json(&self.writer, self.writer.root, SampleSize::Full, self.record_dialect())?;
         Ok(crate::json::format(&json).unwrap_or(json))
     }
 

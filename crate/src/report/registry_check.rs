@@ -1,6 +1,7 @@
 //! What the registry would say to one of a case's schemas as the next version of the other.
 
 use super::Evaluation;
+use crate::check::{Level, Policy, check};
 use crate::compat::{RegistryAnswer, Side, Verdict};
 use serde::Serialize;
 use tsify::Tsify;
@@ -14,21 +15,34 @@ pub struct RegistryCheck {
     pub answer: RegistryAnswer,
     /// Ours, for the same direction.
     pub verdict: Verdict,
+    /// Whether `avro-playground check` passes it under that level.
+    pub passes: bool,
 }
 
 impl Evaluation {
     /// The default level leads, since that is the answer that most people get.
     pub fn registry_checks(&self) -> Vec<RegistryCheck> {
-        let Some((forth, back)) = &self.comparisons else { return Vec::new() };
+        let Some(reader) = self.reader.as_ref().filter(|_| self.comparisons.is_some()) else {
+            return Vec::new();
+        };
         let asked = match self.case.newer {
-            Some(newer) => [(newer, true), (newer, false)],
-            None => [(Side::Reader, true), (Side::Writer, true)],
+            Some(newer) => [(newer, Level::Backward), (newer, Level::Forward)],
+            None => [(Side::Reader, Level::Backward), (Side::Writer, Level::Backward)],
         };
-        let check = |(newer, is_backward)| {
-            let comparison = if (newer == Side::Reader) == is_backward { forth } else { back };
-            let answer = comparison.registry(Some(if is_backward { Side::Reader } else { Side::Writer }));
-            RegistryCheck { newer, is_backward, answer, verdict: comparison.verdict() }
+        let answer = |(newer, level)| {
+            let (old, new) =
+                if newer == Side::Reader { (&self.writer, reader) } else { (reader, &self.writer) };
+            let policy = Policy { level, not_renames: self.case.not_renames.clone(), ..Policy::default() };
+            let check = check(std::slice::from_ref(old), new, policy).ok()?;
+            let pair = check.pairs.first()?;
+            Some(RegistryCheck {
+                newer,
+                is_backward: level == Level::Backward,
+                answer: check.registry_answer(pair)?,
+                verdict: pair.comparison.verdict(),
+                passes: check.passes() && !new.has_error(),
+            })
         };
-        asked.into_iter().map(check).collect()
+        asked.into_iter().filter_map(answer).collect()
     }
 }

@@ -1,56 +1,61 @@
-//! When two definitions are the same type. As in Avro Java, docs and the order of keys do not count.
+//! When two definitions are the same type. As in Avro Java, the order of properties does not count.
 
-use super::attributes::attribute;
-use super::{Kind, NodeId, Schema};
-use crate::json::parse_document;
-use crate::text::Span;
+use super::{Field, Kind, Node, NodeId, Property, Schema};
+use crate::json::same_json;
 use hashbrown::HashSet;
-use jsonc_parser::ast::{Object, Value};
 
-/// The keys that the nodes themselves are compared for, and `doc`.
-const STRUCTURAL: [&str; 9] =
-    ["type", "name", "namespace", "fields", "items", "values", "symbols", "size", "doc"];
-
-fn same_members(first: Option<&Object>, second: Option<&Object>, counts: &dyn Fn(&str) -> bool) -> bool {
-    let keys = first.into_iter().chain(second).flat_map(|object| &object.properties);
-    keys.map(|member| member.name.as_str()).filter(|key| counts(key)).all(|key| {
-        let [first, second] = [first, second].map(|object| attribute(object?, key));
-        first.zip(second).is_some_and(|(first, second)| same_json(first, second))
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sameness {
+    /// As Java's `equals`, which looks at neither aliases nor docs.
+    Java,
+    /// Two copies of one definition, whose docs may differ.
+    Type,
+    /// Two texts that a registry takes for one version, so docs count too.
+    Version,
 }
 
-fn same_json(first: &Value, second: &Value) -> bool {
-    match (first, second) {
-        (Value::Object(a), Value::Object(b)) => same_members(Some(a), Some(b), &|_| true),
-        (Value::Array(a), Value::Array(b)) => {
-            a.elements.len() == b.elements.len()
-                && a.elements.iter().zip(&b.elements).all(|(a, b)| same_json(a, b))
-        }
-        (Value::StringLit(a), Value::StringLit(b)) => a.value == b.value,
-        (Value::NumberLit(a), Value::NumberLit(b)) => a.value == b.value,
-        (Value::BooleanLit(a), Value::BooleanLit(b)) => a.value == b.value,
-        (Value::NullKeyword(_), Value::NullKeyword(_)) => true,
-        _ => false,
+fn same_set<T: PartialEq>(first: &[T], second: &[T]) -> bool {
+    first == second
+        || first.iter().all(|item| second.contains(item)) && second.iter().all(|item| first.contains(item))
+}
+
+fn same_properties(first: &[Property], second: &[Property]) -> bool {
+    let is_matched = |a: &Property| second.iter().any(|b| a.key == b.key && same_json(&a.json, &b.json));
+    first == second || first.len() == second.len() && first.iter().all(is_matched)
+}
+
+impl Sameness {
+    fn of_fields(self, first: &Field, second: &Field) -> bool {
+        let [own, theirs] = [first, second].map(|field| field.default.as_ref().map_or("", |it| &it.json));
+        first.name == second.name
+            && first.order == second.order
+            && same_json(own, theirs)
+            && (self == Self::Java || same_set(&first.aliases, &second.aliases))
+            && same_properties(&first.properties, &second.properties)
+            && (self != Self::Version || first.doc == second.doc)
+    }
+
+    fn of_nodes(self, first: &Node, second: &Node) -> bool {
+        let insides_agree = match (&first.kind, &second.kind) {
+            (Kind::Enum(a), Kind::Enum(b)) => a.default == b.default,
+            (Kind::Record(a), Kind::Record(b)) => {
+                a.fields.iter().zip(&b.fields).all(|(a, b)| self.of_fields(a, b))
+            }
+            _ => true,
+        };
+        let names_agree = first.named().zip(second.named()).is_none_or(|(a, b)| {
+            a.name == b.name
+                && (self == Self::Java || same_set(&a.aliases, &b.aliases))
+                && (self != Self::Version || a.doc == b.doc)
+        });
+        insides_agree && names_agree && same_properties(&first.properties, &second.properties)
     }
 }
 
 impl Schema {
-    /// Whether `own` is the same type as `other`'s `theirs`, leaving aside the attributes in `ignored`.
-    pub fn same_type(&self, own: NodeId, other: &Self, theirs: NodeId, ignored: &[&str]) -> bool {
-        let same_attributes = |first: Span, second: Span| {
-            let (first, second) = (self.text(first), other.text(second));
-            first == second || {
-                let [first, second] = [first, second].map(|text| parse_document(text).ok());
-                let [first, second] = [&first, &second].map(|value| value.as_ref()?.as_object());
-                same_members(first, second, &|key| !STRUCTURAL.contains(&key) && !ignored.contains(&key))
-            }
-        };
+    pub fn same_type(&self, own: NodeId, other: &Self, theirs: NodeId, sameness: Sameness) -> bool {
         self.is_alike(own, other, theirs, &|own, theirs| {
-            let (first, second) = (self.node(own), other.node(theirs));
-            let mut fields = self.fields(own).iter().zip(other.fields(theirs));
-            first.tag() == second.tag()
-                && fields.all(|(a, b)| a.name == b.name && same_attributes(a.span, b.span))
-                && same_attributes(first.span, second.span)
+            sameness.of_nodes(self.node(own), other.node(theirs))
         })
     }
 

@@ -56,9 +56,4 @@ impl Schema {
             canonical_form,
         }
     }
-
-    /// The GUID that Confluent's registry gives this schema when it has no references.
-    pub fn confluent_guid(&self) -> [u8; 16] {
-        Md5::digest(self.print(self.root.node, Style::Registry)).into()
-    }
 }

@@ -1,85 +1,58 @@
-//! A parsed schema: nodes linked by index, so recursion needs no cycles of pointers. Everything keeps
-//! its span, because mistakes, findings and fixes all point back into the user's text.
+//! The model of a schema, whatever its syntax: nodes linked by index, so recursion needs no cycles of
+//! pointers. It is whole, so nothing after `syntax` reads a schema's text again, and only `load` can make
+//! one. Everything keeps its span, because mistakes, findings and fixes all point back into the user's files.
 
-mod attributes;
-mod defaults;
+mod amendment;
 mod equality;
+mod file;
 mod fingerprint;
-mod java_defaults;
-mod link;
-mod logical_type;
+mod mistake;
 mod names;
 mod node;
-mod parse;
 mod print;
-mod problem;
-#[cfg(feature = "full")]
-pub mod providers;
-mod quick_fixes;
-mod source;
 mod union;
 
-pub(crate) use attributes::member;
+pub use amendment::{Amendment, Attribute, Clash, Copied, Slot};
+pub use equality::Sameness;
+pub use file::{Escaping, Inner, Role, SchemaFile, SchemaText, Syntax};
 pub use fingerprint::Fingerprints;
-pub use names::{Name, NameIndex};
-pub use node::{Enum, Field, FieldDefault, Fixed, Kind, Named, Node, NodeId, PRIMITIVES, Record, Use};
+pub use mistake::{Expectation, IdlMistake, Mistake, MistakeKind, MistakeLevel, UnfitLogicalType};
+pub use names::{Legality, Name, NameIndex, legality};
+pub use node::{
+    Enum, Field, FieldDefault, Fixed, Kind, Named, Node, NodeId, Order, PLACEHOLDER, PRIMITIVES, Property,
+    Record, Use,
+};
 pub use print::Style;
-pub use problem::{Gravity, Problem, QuickFix};
-pub use source::Source;
-pub use union::{Shape, Takers, Union};
+pub use union::{BranchCandidates, Shape, Union};
 
-use crate::error::Error;
-use crate::text::Span;
-
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Schema {
-    nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     pub root: Use,
-    /// The schema's own text, then each reference.
-    pub sources: Vec<Source>,
-    pub problems: Vec<Problem>,
+    /// The main file's top-level schema. A protocol has none, nor has IDL without a `schema` line.
+    pub top: Option<Use>,
+    /// What the root would be if none had been asked for.
+    pub default_root: Option<NodeId>,
+    /// The named types that can be the root, in the order of their files.
+    pub types: Vec<NodeId>,
+    /// The main file, then each reference.
+    pub files: Vec<SchemaFile>,
+    pub mistakes: Vec<Mistake>,
     /// Names that are used but never defined.
     pub unknown_names: Vec<Name>,
 }
 
 impl Schema {
-    /// Parses as much as it can and lists every mistake. Use the result only if it `is_usable`.
-    pub fn analyse(text: &str, references: &[String]) -> Self {
-        parse::parse(text, references)
-    }
-
-    /// Fails at the first mistake.
-    pub fn parse(text: &str, references: &[String]) -> Result<Self, Error> {
-        Self::analyse(text, references).without(Gravity::Tolerated)
-    }
-
-    /// Fails only at a mistake that leaves the bytes undefined.
-    pub fn parse_lenient(text: &str, references: &[String]) -> Result<Self, Error> {
-        Self::analyse(text, references).without(Gravity::Fatal)
-    }
-
-    fn without(self, gravity: Gravity) -> Result<Self, Error> {
-        match self.first_problem(gravity) {
-            Some(problem) => Err(problem.error.clone()),
-            None => Ok(self),
-        }
-    }
-
-    pub fn first_problem(&self, at_least: Gravity) -> Option<&Problem> {
-        self.problems.iter().find(|problem| problem.gravity >= at_least)
+    pub fn first_mistake(&self, at_least: MistakeLevel) -> Option<&Mistake> {
+        self.mistakes.iter().find(|mistake| mistake.kind.level() >= at_least)
     }
 
     pub fn has_error(&self) -> bool {
-        self.first_problem(Gravity::Error).is_some()
+        self.first_mistake(MistakeLevel::Error).is_some()
     }
 
     pub fn is_usable(&self) -> bool {
-        self.first_problem(Gravity::Fatal).is_none()
-    }
-
-    /// The first mistake for which Confluent's registry refuses this as a new version.
-    pub fn registry_refusal(&self) -> Option<&Problem> {
-        self.problems.iter().find(|problem| problem.refused_by_registry)
+        self.first_mistake(MistakeLevel::Fatal).is_none()
     }
 
     /// The full names of the types that it and its references define.
@@ -87,19 +60,28 @@ impl Schema {
         self.nodes.iter().filter_map(|node| Some(node.named()?.name.full()))
     }
 
+    pub fn type_names(&self) -> Vec<String> {
+        self.types.iter().map(|&id| self.node(id).tag().to_owned()).collect()
+    }
+
     /// Each use of a type that the root leads to, in reading order. A record is entered only once.
     pub fn uses(&self) -> impl Iterator<Item = NodeId> {
-        let (mut waiting, mut entered) = (vec![self.root.node], vec![false; self.nodes.len()]);
+        self.uses_from(vec![self.root.node])
+    }
+
+    pub fn uses_from(&self, mut waiting: Vec<NodeId>) -> impl Iterator<Item = NodeId> {
+        let mut entered = vec![false; self.nodes.len()];
         std::iter::from_fn(move || {
             let id = waiting.pop()?;
-            match &self.node(id).kind {
-                _ if std::mem::replace(&mut entered[id as usize], true) => {}
-                Kind::Array(of) | Kind::Map(of) => waiting.push(of.node),
-                Kind::Union(union) => waiting.extend(union.branches.iter().rev().map(|of| of.node)),
-                _ => waiting.extend(self.fields(id).iter().rev().map(|field| field.of.node)),
+            if !std::mem::replace(&mut entered[id as usize], true) {
+                waiting.extend(self.node(id).parts().rev().map(|of| of.node));
             }
             Some(id)
         })
+    }
+
+    pub fn file_of(&self, span: crate::text::Span) -> &SchemaFile {
+        &self.files[span.file as usize]
     }
 
     #[inline(always)]
@@ -109,10 +91,6 @@ impl Schema {
 
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
-    }
-
-    pub fn text(&self, span: Span) -> &str {
-        self.sources[span.source as usize].json().get(span.range()).unwrap_or_default()
     }
 
     /// The fields of a record, and none for any other type.

@@ -44,14 +44,14 @@ impl Name {
     }
 }
 
-pub(super) enum Legality {
+pub enum Legality {
     Legal,
     /// Letters beyond ASCII, which only Avro Java accepts.
     Unportable,
     Illegal,
 }
 
-pub(super) fn legality(name: &str) -> Legality {
+pub fn legality(name: &str) -> Legality {
     if name.is_empty() || name.starts_with(char::is_numeric) {
         Legality::Illegal
     } else if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {

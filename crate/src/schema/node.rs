@@ -4,9 +4,11 @@ use super::{Name, NameIndex, Union};
 use crate::json::Snippet;
 use crate::logical::{Connect, Logical};
 use crate::text::Span;
-use std::cell::Cell;
 
 pub type NodeId = u32;
+
+/// Stands in for a type that could not be read.
+pub const PLACEHOLDER: NodeId = 0;
 
 /// One place where a type is used: its definition, or a mention of its name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,9 +22,32 @@ pub struct Node {
     pub kind: Kind,
     pub logical: Option<Logical>,
     pub connect: Option<Connect>,
-    /// Its `connect.name` in quotes, whether or not we know what that means.
-    pub connect_name: Option<Span>,
+    pub properties: Vec<Property>,
     pub span: Span,
+}
+
+/// An attribute that the specification's declarations do not list, such as `logicalType` or `java-class`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Property {
+    pub key: String,
+    /// Like a default's, in the one spelling that Avro Java would print.
+    pub json: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Order {
+    #[default]
+    Ascending,
+    Descending,
+    Ignore,
+}
+
+impl Order {
+    pub const ALL: [Self; 3] = [Self::Ascending, Self::Descending, Self::Ignore];
+
+    pub fn name(self) -> &'static str {
+        ["ascending", "descending", "ignore"][self as usize]
+    }
 }
 
 #[derive(Debug)]
@@ -50,6 +75,7 @@ pub struct Named {
     pub name: Name,
     pub name_span: Span,
     pub aliases: Vec<Name>,
+    pub doc: Option<String>,
 }
 
 impl Named {
@@ -57,27 +83,34 @@ impl Named {
     pub fn answers_to(&self, name: &Name) -> bool {
         self.name == *name || self.aliases.contains(name)
     }
+
+    /// Its aliases as they are written once it goes by `name`. A name that it has given up is one of them.
+    pub fn aliases_as(&self, name: &Name) -> Vec<String> {
+        let former = Some(&self.name).filter(|former| *former != name);
+        self.aliases.iter().chain(former).map(|alias| alias.seen_from(name.namespace())).collect()
+    }
 }
 
 #[derive(Debug)]
 pub struct Record {
     pub named: Named,
+    /// Declared as an `error`, which is a record in all but name.
+    pub is_error: bool,
     pub fields: Vec<Field>,
     pub index: NameIndex,
 }
 
 #[derive(Debug)]
 pub struct Field {
-    /// The field that last came at this position in a record's JSON, which the next record most likely repeats.
-    pub last_seen_here: Cell<u32>,
     pub name: String,
     /// `"name":`, as a record is most likely to spell it.
     pub key: Snippet,
     pub of: Use,
     pub default: Option<FieldDefault>,
-    /// Its `doc`, in quotes.
-    pub doc: Option<Span>,
+    pub doc: Option<String>,
+    pub order: Order,
     pub aliases: Vec<String>,
+    pub properties: Vec<Property>,
     pub span: Span,
     pub name_span: Span,
 }
@@ -85,9 +118,10 @@ pub struct Field {
 #[derive(Debug)]
 pub struct FieldDefault {
     pub span: Span,
+    pub json: String,
     /// The default in Avro binary, or `None` if it is not a value of the field's type.
     pub bytes: Option<Box<[u8]>>,
-    /// False only while parsing, until the defaults that this one relies on are known.
+    /// False only while loading, until the defaults that this one relies on are known.
     pub checked: bool,
 }
 
@@ -158,6 +192,30 @@ impl Kind {
 }
 
 impl Node {
+    pub fn new(kind: Kind, span: Span) -> Self {
+        Self { kind, logical: None, connect: None, properties: Vec::new(), span }
+    }
+
+    pub fn placeholder() -> Self {
+        Self::new(Kind::Null, Span::default())
+    }
+
+    /// The JSON of one of its properties.
+    pub fn property(&self, key: &str) -> Option<&str> {
+        self.properties.iter().find(|property| property.key == key).map(|property| &*property.json)
+    }
+
+    /// The types that it is made of: its fields', its items' or its branches.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Use> {
+        let (fields, others): (&[Field], &[Use]) = match &self.kind {
+            Kind::Record(record) => (&record.fields, &[]),
+            Kind::Array(of) | Kind::Map(of) => (&[], std::slice::from_ref(of)),
+            Kind::Union(union) => (&[], &union.branches),
+            _ => (&[], &[]),
+        };
+        fields.iter().map(|field| &field.of).chain(others)
+    }
+
     pub fn named(&self) -> Option<&Named> {
         match &self.kind {
             Kind::Record(record) => Some(&record.named),

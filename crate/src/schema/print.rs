@@ -1,19 +1,17 @@
-//! Prints a schema as JSON. It keeps its own stack, because inlining references can nest without limit.
+//! Prints a schema as JSON, to the letter as Avro Java does. It keeps its own stack, because inlining
+//! references can nest without limit.
 
-use super::attributes::attribute;
-use super::{Kind, Name, Named, NodeId, Schema};
-use crate::json::{compact, parse_document, quote};
-use crate::text::Span;
-use hashbrown::{HashMap, HashSet};
-use jsonc_parser::ast::{Object, Value};
+use super::{Field, Kind, Name, Named, NodeId, Order, Property, Role, Schema};
+use crate::json::{java_number, java_quote};
+use hashbrown::HashSet;
 
 #[derive(Clone, Copy)]
 pub enum Style<'a> {
     /// The Parsing Canonical Form.
     Canonical,
-    /// As Avro Java prints it, and so as Confluent's registry stores it, with referenced types as names.
-    Registry,
-    /// Like `Registry`, but with referenced types defined in place, so that the text stands alone.
+    /// With the types of references as names. Those of imported files are the schema's own.
+    Linked,
+    /// With every type defined in place, so that the text stands alone.
     Standalone,
     /// Like `Standalone`, for pasting into a namespace of another schema. The function gives each named
     /// type its name there, and says whether it is already defined.
@@ -29,8 +27,7 @@ enum Task {
 struct Printer<'a> {
     schema: &'a Schema,
     style: Style<'a>,
-    /// Each JSON object of the sources, by where it starts. Nodes do not keep docs and other properties.
-    objects: HashMap<(u32, u32), &'a Object<'a>>,
+    is_canonical: bool,
     /// By name, since a type that is defined twice alike is still one type.
     defined: HashSet<&'a str>,
     /// What the type in hand prints as, in order.
@@ -39,18 +36,9 @@ struct Printer<'a> {
 
 impl Schema {
     pub fn print(&self, node: NodeId, style: Style) -> String {
-        let wanted = self.sources.iter().filter(|_| !matches!(style, Style::Canonical));
-        let documents: Vec<Option<Value>> = wanted.map(|source| parse_document(source.json()).ok()).collect();
-        let mut printer = Printer {
-            schema: self,
-            style,
-            objects: HashMap::new(),
-            defined: HashSet::new(),
-            parts: Vec::new(),
-        };
-        for (source, document) in documents.iter().enumerate() {
-            document.iter().for_each(|document| printer.index(source as u32, document));
-        }
+        let is_canonical = matches!(style, Style::Canonical);
+        let mut printer =
+            Printer { schema: self, style, is_canonical, defined: HashSet::new(), parts: Vec::new() };
         let around = if let Style::Transplant(namespace, _) = style { namespace } else { "" };
         let (mut out, mut tasks) = (String::new(), vec![Task::Type(node, around.to_owned())]);
         while let Some(task) = tasks.pop() {
@@ -64,20 +52,15 @@ impl Schema {
         }
         out
     }
+
+    /// One self-contained `.avsc`, laid out for people.
+    pub fn to_avsc(&self) -> String {
+        let text = self.print(self.root.node, Style::Standalone);
+        crate::json::format(&text).unwrap_or(text)
+    }
 }
 
 impl<'a> Printer<'a> {
-    fn index(&mut self, source: u32, value: &'a Value<'a>) {
-        match value {
-            Value::Array(array) => array.elements.iter().for_each(|element| self.index(source, element)),
-            Value::Object(object) => {
-                self.objects.insert((source, object.range.start as u32), object);
-                object.properties.iter().for_each(|member| self.index(source, &member.value));
-            }
-            _ => {}
-        }
-    }
-
     fn text(&mut self, text: &str) {
         match self.parts.last_mut() {
             Some(Task::Text(last)) => last.push_str(text),
@@ -86,150 +69,120 @@ impl<'a> Printer<'a> {
     }
 
     fn member(&mut self, key: &str, json: &str) {
-        self.text(&[",", &quote(key), ":", json].concat());
+        self.text(&[",", &java_quote(key), ":", json].concat());
     }
 
-    fn list<'s>(&mut self, key: &str, names: impl Iterator<Item = &'s str>) {
-        self.member(key, &format!("[{}]", names.map(quote).collect::<Vec<_>>().join(",")));
-    }
-
-    fn object(&self, span: Span) -> Option<&'a Object<'a>> {
-        self.objects.get(&(span.source, span.start)).copied()
-    }
-
-    fn copy(&mut self, span: Span, key: &str) {
-        if let Some(value) = self.object(span).and_then(|object| attribute(object, key)) {
-            let mut json = String::new();
-            compact(value, &mut json);
-            if !(key == "order" && json == "\"ascending\"" || key == "doc" && json == "null") {
-                self.member(key, &json);
-            }
-        }
-    }
-
-    /// Copies the properties that Avro itself gives no meaning to.
-    fn copy_rest(&mut self, span: Span, reserved: &[&str]) {
+    fn list(&mut self, key: &str, names: &[String]) {
         let mut seen = HashSet::new();
-        for key in
-            self.object(span).iter().flat_map(|object| &object.properties).map(|member| member.name.as_str())
-        {
-            if !reserved.contains(&key) && seen.insert(key) {
-                self.copy(span, key);
-            }
+        let names: Vec<_> =
+            names.iter().filter(|name| seen.insert(&***name)).map(|name| java_quote(name)).collect();
+        self.member(key, &format!("[{}]", names.join(",")));
+    }
+
+    fn doc(&mut self, doc: Option<&str>) {
+        doc.into_iter().for_each(|doc| self.member("doc", &java_quote(doc)));
+    }
+
+    fn aliases(&mut self, aliases: &[String]) {
+        if !aliases.is_empty() {
+            self.list("aliases", aliases);
         }
+    }
+
+    fn properties(&mut self, properties: &[Property]) {
+        properties.iter().for_each(|Property { key, json }| self.member(key, json));
     }
 
     fn node(&mut self, id: NodeId, namespace: &str) {
-        const RESERVED: [&str; 11] = [
-            "default",
-            "doc",
-            "fields",
-            "items",
-            "name",
-            "namespace",
-            "size",
-            "symbols",
-            "values",
-            "type",
-            "aliases",
-        ];
         let node = self.schema.node(id);
-        let reserved = &RESERVED[usize::from(!matches!(node.kind, Kind::Enum(_)))..];
-        if let Kind::Union(union) = &node.kind {
-            self.text("[");
-            for (index, branch) in union.branches.iter().enumerate() {
-                self.text(if index > 0 { "," } else { "" });
-                self.parts.push(Task::Type(branch.node, namespace.to_owned()));
-            }
-            return self.text("]");
-        }
-        let has_properties = self.object(node.span).is_some_and(|object| {
-            object.properties.iter().any(|member| !reserved.contains(&member.name.as_str()))
-        });
-        let mut own_name = None;
+        let properties = if self.is_canonical { &[] } else { &node.properties[..] };
         match (&node.kind, node.named()) {
-            (_, Some(named)) => {
-                own_name = self.named(id, named, namespace);
-                if own_name.is_none() {
-                    return;
+            (_, Some(named)) => return self.named(id, named, namespace),
+            (Kind::Union(union), _) => {
+                self.text("[");
+                for (index, branch) in union.branches.iter().enumerate() {
+                    self.text(if index > 0 { "," } else { "" });
+                    self.parts.push(Task::Type(branch.node, namespace.to_owned()));
                 }
+                return self.text("]");
             }
             (Kind::Array(of) | Kind::Map(of), _) => {
                 let key = if matches!(node.kind, Kind::Array(_)) { "items" } else { "values" };
                 self.text(&format!("{{\"type\":\"{}\",\"{key}\":", node.tag()));
                 self.parts.push(Task::Type(of.node, namespace.to_owned()));
             }
-            _ if has_properties => self.text(&format!("{{\"type\":\"{}\"", node.tag())),
-            _ => return self.text(&quote(node.tag())),
+            _ if properties.is_empty() => return self.text(&java_quote(node.tag())),
+            _ => self.text(&format!("{{\"type\":\"{}\"", node.tag())),
         }
-        self.copy_rest(node.span, reserved);
-        if let (Some(named), Some(name), false) =
-            (node.named(), own_name, matches!(self.style, Style::Canonical))
-        {
-            let former = Some(&named.name).filter(|former| **former != name);
-            let aliases: Vec<String> =
-                named.aliases.iter().chain(former).map(|alias| alias.seen_from(name.namespace())).collect();
-            if !aliases.is_empty() {
-                self.list("aliases", aliases.iter().map(String::as_str));
-            }
-        }
+        self.properties(properties);
         self.text("}");
     }
 
-    /// Prints a mention, or opens a definition and returns the name that it was given.
-    fn named(&mut self, id: NodeId, named: &'a Named, namespace: &str) -> Option<Name> {
+    /// Prints a definition the first time, and a mention after that.
+    fn named(&mut self, id: NodeId, named: &'a Named, namespace: &str) {
         let node = self.schema.node(id);
-        let (name, known) = match self.style {
+        let (name, is_known) = match self.style {
             Style::Transplant(_, place) => place(&named.name),
-            style => (named.name.clone(), matches!(style, Style::Registry) && node.span.source > 0),
+            Style::Linked => (named.name.clone(), self.schema.file_of(node.span).role != Role::Own),
+            _ => (named.name.clone(), false),
         };
-        let canonical = matches!(self.style, Style::Canonical);
-        if known || !self.defined.insert(named.name.full()) {
-            self.text(&quote(if !canonical && name.namespace() == namespace {
-                name.short()
-            } else {
-                name.full()
-            }));
-            return None;
+        if is_known || !self.defined.insert(named.name.full()) {
+            let is_local = !self.is_canonical && name.namespace() == namespace;
+            return self.text(&java_quote(if is_local { name.short() } else { name.full() }));
         }
-        if canonical {
-            self.text(&format!("{{\"name\":{},\"type\":\"{}\"", quote(name.full()), node.kind.name()));
+        if self.is_canonical {
+            self.text(&format!("{{\"name\":{},\"type\":\"{}\"", java_quote(name.full()), node.kind.name()));
         } else {
-            let written = self.object(node.span).and_then(|object| object.get_string("type"));
-            let kind = written.map_or(node.kind.name(), |kind| &kind.value);
-            self.text(&format!("{{\"type\":\"{kind}\",\"name\":{}", quote(name.short())));
+            let is_error = matches!(&node.kind, Kind::Record(record) if record.is_error);
+            let kind = if is_error { "error" } else { node.kind.name() };
+            self.text(&format!("{{\"type\":\"{kind}\",\"name\":{}", java_quote(name.short())));
             if name.namespace() != namespace {
-                self.member("namespace", &quote(name.namespace()));
+                self.member("namespace", &java_quote(name.namespace()));
             }
-            self.copy(node.span, "doc");
+            self.doc(named.doc.as_deref());
         }
         match &node.kind {
             Kind::Fixed(fixed) => self.member("size", &fixed.size.to_string()),
             Kind::Enum(symbols) => {
-                self.list("symbols", symbols.symbols.iter().map(String::as_str));
-                self.copy(node.span, "default");
+                self.list("symbols", &symbols.symbols);
+                if let Some(index) = symbols.default.filter(|_| !self.is_canonical) {
+                    self.member("default", &java_quote(&symbols.symbols[index]));
+                }
             }
-            _ => self.fields(id, if canonical { "" } else { name.namespace() }),
+            _ => {
+                self.member("fields", "[");
+                for (index, field) in self.schema.fields(id).iter().enumerate() {
+                    self.text(if index > 0 { "," } else { "" });
+                    self.field(field, name.namespace());
+                }
+                self.text("]");
+            }
         }
-        Some(name)
+        if !self.is_canonical {
+            self.properties(&node.properties);
+            self.aliases(&named.aliases_as(&name));
+        }
+        self.text("}");
     }
 
-    fn fields(&mut self, record: NodeId, namespace: &str) {
-        self.member("fields", "[");
-        for (index, field) in self.schema.fields(record).iter().enumerate() {
-            self.text(
-                &[if index > 0 { "," } else { "" }, "{\"name\":", &quote(&field.name), ",\"type\":"].concat(),
-            );
-            self.parts.push(Task::Type(field.of.node, namespace.to_owned()));
-            for key in ["doc", "default", "order"] {
-                self.copy(field.span, key);
+    fn field(&mut self, field: &Field, namespace: &str) {
+        self.text(&["{\"name\":", &java_quote(&field.name), ",\"type\":"].concat());
+        self.parts.push(Task::Type(field.of.node, if self.is_canonical { "" } else { namespace }.to_owned()));
+        if !self.is_canonical {
+            self.doc(field.doc.as_deref());
+            if let Some(default) = &field.default {
+                // Java takes digits in quotes for a number here, and prints the number.
+                let is_float = matches!(self.schema.node(field.of.node).kind, Kind::Float | Kind::Double);
+                let digits = default.json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+                let number = digits.filter(|_| is_float).and_then(java_number);
+                self.member("default", number.as_ref().unwrap_or(&default.json));
             }
-            if !field.aliases.is_empty() {
-                self.copy(field.span, "aliases");
+            if field.order != Order::Ascending {
+                self.member("order", &java_quote(field.order.name()));
             }
-            self.copy_rest(field.span, &["name", "type", "doc", "default", "order", "aliases"]);
-            self.text("}");
+            self.aliases(&field.aliases);
+            self.properties(&field.properties);
         }
-        self.text("]");
+        self.text("}");
     }
 }

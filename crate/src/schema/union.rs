@@ -6,8 +6,8 @@ use crate::logical::Logical;
 #[derive(Debug, Default)]
 pub struct Union {
     pub branches: Vec<Use>,
-    pub(super) tags: NameIndex,
-    pub(super) takers: [Takers; 6],
+    tags: NameIndex,
+    candidates: [BranchCandidates; 6],
 }
 
 /// The kinds of JSON value.
@@ -23,7 +23,7 @@ pub enum Shape {
 
 /// The branches that accept some value of one shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Takers {
+pub enum BranchCandidates {
     #[default]
     None,
     One(u32),
@@ -64,23 +64,32 @@ impl Node {
 }
 
 impl Union {
+    /// With no index yet, since its branches may be names that are still to be found.
+    pub(crate) fn unlinked(branches: Vec<Use>) -> Self {
+        Self { branches, ..Self::default() }
+    }
+
     /// Also returns the branches that repeat an earlier one.
-    pub(super) fn new(branches: Vec<Use>, schema: &Schema) -> (Self, Vec<usize>) {
-        let mut takers = [Takers::None; 6];
+    pub(crate) fn new(branches: Vec<Use>, schema: &Schema) -> (Self, Vec<usize>) {
+        let mut candidates = [BranchCandidates::None; 6];
         for (index, branch) in branches.iter().enumerate() {
             for &shape in schema.node(branch.node).shapes() {
-                let so_far = &mut takers[shape as usize];
-                *so_far = if *so_far == Takers::None { Takers::One(index as u32) } else { Takers::Several };
+                let so_far = &mut candidates[shape as usize];
+                *so_far = if *so_far == BranchCandidates::None {
+                    BranchCandidates::One(index as u32)
+                } else {
+                    BranchCandidates::Several
+                };
             }
         }
         let (tags, repeats) =
             NameIndex::new(branches.len(), &|index| schema.node(branches[index].node).tag());
-        (Self { branches, tags, takers }, repeats)
+        (Self { branches, tags, candidates }, repeats)
     }
 
     #[inline(always)]
-    pub fn takers(&self, shape: Shape) -> Takers {
-        self.takers[shape as usize]
+    pub fn candidates(&self, shape: Shape) -> BranchCandidates {
+        self.candidates[shape as usize]
     }
 
     #[inline]

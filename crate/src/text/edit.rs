@@ -18,8 +18,8 @@ impl Edit {
 pub fn apply_edits(text: &str, mut edits: Vec<Edit>) -> Option<String> {
     let mut result = String::with_capacity(text.len() + 64);
     let mut copied = 0;
-    while let Some(first) = (0..edits.len()).min_by_key(|&index| edits[index].span.start) {
-        let edit = edits.remove(first);
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    for edit in edits {
         result.push_str(text.get(copied..edit.span.start as usize)?);
         result.push_str(&edit.text);
         copied = edit.span.end as usize;
@@ -37,4 +37,28 @@ pub fn separator_before(text: &str, offset: usize) -> &str {
         None if space.is_empty() && before.ends_with(',') => "",
         None => " ",
     }
+}
+
+/// A line break as `text` writes it, then the indent of the line that `offset` is in.
+pub fn new_line_at(text: &str, offset: usize) -> String {
+    let line = text.get(..offset).unwrap_or_default().rsplit('\n').next().unwrap_or_default();
+    [if text.contains("\r\n") { "\r\n" } else { "\n" }, &line[..line.len() - line.trim_start().len()]]
+        .concat()
+}
+
+/// Removes the `unwanted` ones among the items of a list, each with one separator.
+pub fn list_removals(items: &[Span], unwanted: &dyn Fn(usize) -> bool) -> Vec<Edit> {
+    let (mut edits, mut kept_one) = (Vec::new(), false);
+    for (index, &item) in items.iter().enumerate() {
+        let removed = match (unwanted(index), kept_one) {
+            (false, _) => {
+                kept_one = true;
+                continue;
+            }
+            (true, true) => items[index - 1].after().through(item),
+            (true, false) => items.get(index + 1).map_or(item, |next| item.through(next.before())),
+        };
+        edits.push(Edit::new(removed, ""));
+    }
+    edits
 }

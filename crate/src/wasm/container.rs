@@ -73,7 +73,7 @@ impl ReaderHandle {
             }
         };
         to_js(&self.0.header().zip(self.0.output_schema()).map(|(header, output)| ContainerHeader {
-            schema: header.schema.sources[0].text.clone(),
+            schema: header.schema.files[0].given.text.clone(),
             fingerprints: header.schema.fingerprints(),
             codec: header.codec.name(),
             metadata: header.metadata.iter().map(entry).collect(),

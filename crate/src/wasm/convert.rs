@@ -1,10 +1,13 @@
 //! Values and errors on their way to and from JavaScript.
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Remedy};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tsify::Tsify;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const SCHEMA_TEXT: &str = "export type SchemaText = string | { name: string; text: string };";
 
 /// What is thrown. The library turns it into an `AvroError`.
 #[derive(Serialize, Tsify)]
@@ -13,6 +16,7 @@ pub struct Failure {
     pub message: String,
     pub path: Option<String>,
     pub position: Option<Position>,
+    pub remedy: Option<Remedy>,
 }
 
 /// In text, `offset` and `end` count UTF-16 units and there is a line and a column. In bytes they count bytes.
@@ -40,7 +44,13 @@ pub fn not_valid(what: &str, why: &str) -> JsValue {
 }
 
 pub fn thrown(error: Error, position: Option<Position>) -> JsValue {
-    to_js(&Failure { kind: error.kind, message: error.message, path: error.path, position })
+    to_js(&Failure {
+        kind: error.kind,
+        message: error.message,
+        path: error.path,
+        position,
+        remedy: error.remedy,
+    })
 }
 
 /// For an error in bytes, or with no place.
@@ -57,8 +67,8 @@ impl From<Error> for JsValue {
     }
 }
 
-impl From<crate::report::Range> for Position {
-    fn from(range: crate::report::Range) -> Self {
+impl From<crate::locate::Range> for Position {
+    fn from(range: crate::locate::Range) -> Self {
         Self {
             offset: range.from,
             end: range.to,

@@ -2,7 +2,8 @@
 //! is in the full one.
 
 use super::convert::{from_js, to_js};
-use crate::report::{Case, Evaluation};
+use crate::case::Case;
+use crate::report::Evaluation;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = Evaluation)]
@@ -17,9 +18,9 @@ impl EvaluationHandle {
         Ok(Self(Evaluation::new(case)))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Report")]
-    pub fn report(&self, most: usize) -> JsValue {
-        to_js(&self.0.report(most))
+    #[wasm_bindgen(unchecked_return_type = "Summary")]
+    pub fn summary(&self, most: usize) -> JsValue {
+        to_js(&self.0.summary(most))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Row[]")]
@@ -53,15 +54,6 @@ impl EvaluationHandle {
         Ok(self.0.record_as(from_js(dialect, "dialect")?))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Completion[]")]
-    pub fn complete(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Pane")] pane: JsValue,
-        before: &str,
-    ) -> Result<JsValue, JsValue> {
-        Ok(to_js(&crate::report::complete(&self.0, from_js(pane, "pane")?, before)))
-    }
-
     /// The whole message, with any header.
     pub fn message(&self) -> Option<Vec<u8>> {
         self.0.message().map(<[u8]>::to_vec)
@@ -85,6 +77,27 @@ pub struct FormatSize {
 #[cfg(feature = "full")]
 #[wasm_bindgen(js_class = Evaluation)]
 impl EvaluationHandle {
+    #[wasm_bindgen(unchecked_return_type = "Completion[]")]
+    pub fn complete(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Pane")] pane: JsValue,
+        before: &str,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.complete(from_js(pane, "pane")?, before)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Output")]
+    pub fn output(&self) -> JsValue {
+        to_js(&self.0.output())
+    }
+
+    pub fn avsc(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Side")] side: JsValue,
+    ) -> Result<Option<String>, JsValue> {
+        Ok(self.0.avsc(from_js(side, "side")?))
+    }
+
     pub fn witness(&self, finding: usize) -> Option<String> {
         self.0.witness(finding)
     }
@@ -136,4 +149,10 @@ impl EvaluationHandle {
 #[wasm_bindgen(js_name = formatJson)]
 pub fn format_json(text: &str) -> Option<String> {
     crate::json::format(text)
+}
+
+/// What the answers since the last call lacked for want of the full build.
+#[wasm_bindgen(js_name = takeShortfall, unchecked_return_type = "\"none\" | \"extras\" | \"answer\"")]
+pub fn take_shortfall() -> JsValue {
+    ["none", "extras", "answer"][crate::builds::take_shortfall() as usize].into()
 }

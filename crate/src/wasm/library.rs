@@ -7,11 +7,11 @@ use crate::compat::{self, Comparison};
 use crate::dialect::{Dialect, InputDialect};
 use crate::error::Error;
 use crate::json::as_text;
+use crate::load::{self, Root};
+use crate::locate::{Pane, finding_view, schema_problems, schema_range, text_range};
 use crate::message::{self, Framing, Readings};
 use crate::plan::Plan;
-use crate::report::{Pane, finding_view, schema_problems, schema_range, text_range};
-use crate::schema::providers::Providers;
-use crate::schema::{Gravity, Schema};
+use crate::schema::{MistakeLevel, Schema, SchemaText};
 use crate::text::LineIndex;
 use serde::Serialize;
 use std::rc::Rc;
@@ -52,19 +52,58 @@ pub struct Unframed {
 impl SchemaHandle {
     /// The schema's text is in the input buffer.
     #[wasm_bindgen(constructor)]
-    pub fn new(length: usize, references: Vec<String>, lenient: bool) -> Result<Self, JsValue> {
+    pub fn new(
+        length: usize,
+        name: String,
+        #[wasm_bindgen(unchecked_param_type = "SchemaText[]")] references: JsValue,
+        root: Option<String>,
+        is_root_optional: bool,
+        lenient: bool,
+    ) -> Result<Self, JsValue> {
         keep_headroom(length);
-        let schema = EXCHANGE.with_borrow(|Exchange { input, .. }| {
-            let text = as_text(&input[..length.min(input.len())]).map_err(|error| in_text(error, input))?;
-            Ok::<_, JsValue>(Schema::analyse(text, &references))
+        let text = EXCHANGE.with_borrow(|Exchange { input, .. }| {
+            as_text(&input[..length.min(input.len())])
+                .map(str::to_owned)
+                .map_err(|error| in_text(error, input))
         })?;
-        match schema.first_problem(if lenient { Gravity::Fatal } else { Gravity::Tolerated }) {
-            Some(problem) => Err(thrown(
-                problem.error.clone(),
-                problem.error.span.map(|span| schema_range(&schema, Pane::Writer, span).into()),
+        let files =
+            load::files(SchemaText { name, text }, &from_js::<Vec<_>>(references, "list of references")?);
+        let root = if is_root_optional {
+            Root::for_reader(None, root.as_deref())
+        } else {
+            Root::named(root.as_deref())
+        };
+        let schema = Schema::load(files, root);
+        match schema.first_mistake(if lenient { MistakeLevel::Fatal } else { MistakeLevel::Tolerated }) {
+            Some(mistake) => Err(thrown(
+                schema.explain(mistake),
+                Some(schema_range(&schema, Pane::Writer, mistake.span).into()),
             )),
             None => Ok(Self(Rc::new(schema))),
         }
+    }
+
+    /// Another handle on the same schema, since a list of handles is taken, not lent.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    pub fn types(&self) -> Vec<String> {
+        self.0.type_names()
+    }
+
+    #[wasm_bindgen(js_name = typesLeftOut)]
+    pub fn types_left_out(&self) -> Vec<String> {
+        self.0.types_left_out()
+    }
+
+    pub fn root(&self) -> Option<String> {
+        self.0.node(self.0.root.node).named().map(|named| named.name.full().to_owned())
+    }
+
+    #[wasm_bindgen(js_name = toAvsc)]
+    pub fn to_avsc(&self) -> String {
+        self.0.to_avsc()
     }
 
     #[wasm_bindgen(unchecked_return_type = "Problem[]")]
@@ -119,7 +158,7 @@ impl SchemaHandle {
         Ok(crate::sample::sample_json(
             &self.0,
             self.0.root,
-            crate::sample::Taste::Full,
+            crate::sample::SampleSize::Full,
             output_dialect(dialect),
         )?)
     }
@@ -189,20 +228,6 @@ impl ComparisonHandle {
     pub fn registry(&self) -> JsValue {
         to_js(&self.0.registry(self.1))
     }
-}
-
-/// Positions among the files, which come as three lists in step.
-#[wasm_bindgen(js_name = neededFiles)]
-pub fn needed_files(
-    text: &str,
-    references: Vec<String>,
-    names: Vec<String>,
-    texts: Vec<String>,
-    distances: &[u32],
-) -> Result<Vec<usize>, JsValue> {
-    let places: Vec<(&str, u32)> = names.iter().map(String::as_str).zip(distances.iter().copied()).collect();
-    let providers = Providers::new(texts.iter().map(String::as_str).take(places.len()));
-    Ok(providers.needed_by(&Schema::analyse(text, &references), &places)?)
 }
 
 #[derive(Serialize, Tsify)]

@@ -7,6 +7,8 @@ mod evaluation;
 #[cfg(feature = "full")]
 mod exchange;
 #[cfg(feature = "full")]
+mod files;
+#[cfg(feature = "full")]
 mod library;
 mod memory;
 #[cfg(feature = "full")]

@@ -2,7 +2,7 @@
 
 use super::convert::{from_js, not_valid, to_js};
 use super::memory::keep_headroom;
-use crate::registry::{Action, Level, Workspace};
+use crate::registry::{Action, Workspace};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -65,6 +65,25 @@ impl WorkspaceHandle {
         Ok(to_js(&self.0.review(subject, &strictly(draft, "draft")?)?))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "SubjectCheck")]
+    pub fn check(
+        &self,
+        subject: &str,
+        #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
+        allow: Vec<String>,
+    ) -> Answer {
+        Ok(to_js(&self.0.check(subject, &strictly(draft, "draft")?, crate::check::allowed_rules(&allow)?)?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "DraftView")]
+    pub fn inspect(
+        &self,
+        subject: &str,
+        #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
+    ) -> Answer {
+        Ok(to_js(&self.0.inspect(subject, &strictly(draft, "draft")?)?))
+    }
+
     #[wasm_bindgen(js_name = referenceChoices, unchecked_return_type = "ReferenceChoice[]")]
     pub fn reference_choices(
         &self,
@@ -104,7 +123,7 @@ impl WorkspaceHandle {
         Ok(to_js(&self.0.field_history(subject, field)?))
     }
 
-    #[wasm_bindgen(js_name = writersOf, unchecked_return_type = "Writer[]")]
+    #[wasm_bindgen(js_name = writersOf, unchecked_return_type = "WriterMatch[]")]
     pub fn writers_of(&self, paste: &str) -> Answer {
         Ok(to_js(&self.0.writers_of(paste)?))
     }
@@ -113,11 +132,6 @@ impl WorkspaceHandle {
     pub fn log(&self, subject: Option<String>) -> JsValue {
         to_js(&self.0.entries(subject.as_deref()))
     }
-}
-
-#[wasm_bindgen(unchecked_return_type = "Pairing[]")]
-pub fn pairings(#[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue, versions: usize) -> Answer {
-    Ok(to_js(&from_js::<Level>(level, "level")?.pairings(versions)))
 }
 
 #[wasm_bindgen(js_name = versionOrder, unchecked_return_type = "VersionOrder")]

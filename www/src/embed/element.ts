@@ -1,6 +1,6 @@
 // `element.js`: the Message view inside an <avro-playground>. It never touches the host's URL or styles.
 import { html, nothing } from "lit";
-import type { Case } from "../../wasm/full.js";
+import type { Case, SchemaText } from "../../wasm/full.js";
 import { caseInUse, checkedCase } from "../library/case.js";
 import { fromCaseFile, fromLink } from "../library/links.js";
 import { PANES } from "../message/context.js";
@@ -28,18 +28,32 @@ async function fetchText(address: string): Promise<string> {
   return readText(await response.blob(), address);
 }
 
+/** A file is named by its path on the site, so imports lead where they do there. */
+const pathOf = (address: string) => decodeURI(new URL(address, document.baseURI).pathname);
+
+async function referencesAt(addresses: string | null): Promise<SchemaText[] | undefined> {
+  const file = async (address: string) => ({ name: pathOf(address), text: await fetchText(address) });
+  return addresses === null ? undefined : Promise.all((addresses.match(/\S+/g) ?? []).map(file));
+}
+
 /** Attributes and children win over files, and those over a link or a case file. */
 async function authoredCase(host: HTMLElement): Promise<Case> {
   const [link, src] = [host.getAttribute("link"), host.getAttribute("src")];
-  const files = TEXTS.flatMap((name) => {
-    const address = host.getAttribute(`${name}-src`);
-    return address ? [fetchText(address).then((text) => [name, text])] : [];
-  });
-  const [base, texts] = await Promise.all([
+  const addresses = TEXTS.map((name) => [name, host.getAttribute(`${name}-src`) ?? ""] as const).filter(
+    ([, address]) => address,
+  );
+  const [base, texts, references, readerReferences] = await Promise.all([
     link ? fromLink(link) : src ? fetchText(src).then(fromCaseFile) : { writer: "" },
-    Promise.all(files),
+    Promise.all(addresses.map(async ([name, address]) => [name, await fetchText(address)])),
+    referencesAt(host.getAttribute("references-src")),
+    referencesAt(host.getAttribute("reader-references-src")),
   ]);
-  return checked({ ...base, ...Object.fromEntries(texts), ...caseInMarkup(host) });
+  const sides = addresses.filter(
+    ([name]) => (references || readerReferences) && (name === "writer" || name === "reader"),
+  );
+  const names = sides.map(([side, address]) => [`${side}Name`, pathOf(address)]);
+  const lists = Object.entries({ references, readerReferences }).filter(([, files]) => files);
+  return checked({ ...base, ...Object.fromEntries([...texts, ...names, ...lists]), ...caseInMarkup(host) });
 }
 
 /** `given` was set through the property, and `kept` is what the user had made of it. */

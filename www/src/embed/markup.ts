@@ -2,12 +2,15 @@
 import type { Case } from "../../wasm/full.js";
 
 export const TEXTS = ["writer", "reader", "record", "bytes"] as const;
-const OPTIONS = ["input", "output", "newer", "notation", "framing"] as const;
+const OPTIONS = ["input", "output", "newer", "notation", "framing", "root"] as const;
 
 export const OBSERVED = [
   ...TEXTS,
   ...OPTIONS,
   ...TEXTS.map((name) => `${name}-src`),
+  "references-src",
+  "reader-references-src",
+  "reader-root",
   "link",
   "src",
   "panes",
@@ -17,12 +20,14 @@ export const OBSERVED = [
 
 export function caseInMarkup(host: HTMLElement): Partial<Case> {
   const children = (pane: string) =>
-    Array.from(host.querySelectorAll(`[data-pane="${pane}"]`), (child) =>
-      ((child.querySelector("code") ?? child).textContent ?? "").replace(/^\s*\n|\n\s*$/g, ""),
-    );
+    Array.from(host.querySelectorAll<HTMLElement>(`[data-pane="${pane}"]`), (child) => {
+      const text = ((child.querySelector("code") ?? child).textContent ?? "").replace(/^\s*\n|\n\s*$/g, "");
+      return child.dataset.name && pane.endsWith("reference") ? { name: child.dataset.name, text } : text;
+    });
   const list = (pane: string) => (children(pane).length > 0 ? children(pane) : undefined);
   const members = [
     ...[...TEXTS, ...OPTIONS].map((name) => [name, host.getAttribute(name) ?? children(name)[0]]),
+    ["readerRoot", host.getAttribute("reader-root") ?? undefined],
     ["references", list("reference")],
     ["readerReferences", list("reader-reference")],
   ];

@@ -30,7 +30,7 @@ export class ReadPanel {
   readonly reading: Reading;
   readonly #shell: Shell;
   readonly #redraw: () => void;
-  readonly #editors: { schema: Editor; reader: Editor };
+  readonly #editors: { schema: Editor; reader: SchemaEditor };
   readonly #whole: Editor;
   #tab: keyof typeof SIDE_TABS = "schema";
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -39,7 +39,8 @@ export class ReadPanel {
     this.reading = new Reading(redraw);
     this.#shell = shell;
     this.#redraw = redraw;
-    const changed = (reader: string) => this.#soon(() => this.reading.open({ reader }));
+    const changed = (reader: string) =>
+      this.#soon(() => this.reading.open({ reader, readerRoot: this.#editors.reader.root }));
     this.#whole = new Editor({ root, label: "The chosen row", readOnly: true });
     this.#editors = {
       schema: new Editor({ root, label: "Schema in the file", readOnly: true }),
@@ -48,6 +49,7 @@ export class ReadPanel {
         label: "Reader schema",
         hint: "Paste a schema to read the file with. Empty means the file's own.",
         changed,
+        redraw,
         failed: (error) => this.reading.attempt(() => Promise.reject(error)),
       }),
     };
@@ -88,6 +90,7 @@ export class ReadPanel {
       ${this.#facts(file, header, this.reading.status)}
       <div class="bar minor">${tabs("Header", SIDE_TABS, this.#tab, choose)}</div>
       ${Object.entries(this.#editors).map(([name, editor]) => html`<div class="editor" ?hidden=${name !== this.#tab}>${editor.dom}</div>`)}
+      ${this.#tab === "reader" ? this.#editors.reader.rootChoice() : nothing}
       <div class="body scrolls" role="tabpanel" aria-label="Metadata" tabindex="0" ?hidden=${this.#tab !== "metadata"}><dl class="metadata">${metadata}</dl></div>
     </div>`;
   }
@@ -129,10 +132,11 @@ export class ReadPanel {
   }
 
   async #sendToMessageView(index: number): Promise<void> {
-    const { schema, reader, dialect } = this.reading;
+    const { schema, reader, readerRoot, dialect } = this.reading;
     this.#shell.openCase({
       writer: schema,
       reader,
+      readerRoot: reader.trim() ? readerRoot : undefined,
       record: await call("fileRecord", index, "written"),
       input: dialect,
       output: dialect,

@@ -13,6 +13,7 @@ const SHOWN_COLUMNS = 200;
 export class Reading {
   file: File | undefined;
   reader = "";
+  readerRoot: string | undefined;
   dialect: Dialect = "plain";
   query = "";
   header: ContainerHeader | undefined;
@@ -89,8 +90,8 @@ export class Reading {
   }
 
   /** Reads the file from its start, with whatever has changed. */
-  open(change: Partial<Pick<Reading, "file" | "reader" | "dialect">>): Promise<void> {
-    const { file, reader, dialect } = Object.assign(
+  open(change: Partial<Pick<Reading, "file" | "reader" | "readerRoot" | "dialect">>): Promise<void> {
+    const { file, reader, readerRoot, dialect } = Object.assign(
       this,
       change,
       change.file && { header: undefined, query: "" },
@@ -102,7 +103,7 @@ export class Reading {
     return this.attempt(async () => {
       const header =
         file &&
-        (await call("openFile", { file, reader, dialect }).catch((error: unknown) =>
+        (await call("openFile", { file, reader, readerRoot, dialect }).catch((error: unknown) =>
           mine === this.#opened ? Promise.reject(error) : undefined,
         ));
       const schema = header && (await call("formatJson", header.schema));

@@ -23,7 +23,7 @@ interface State {
 }
 
 export class WritePanel {
-  readonly #schema: Editor;
+  readonly #schema: SchemaEditor;
   readonly #records: Editor;
   readonly #redraw: () => void;
   readonly #state: State = { codec: "deflate", dialect: "auto" };
@@ -37,8 +37,9 @@ export class WritePanel {
     this.#schema = new SchemaEditor({
       root,
       label: "Schema to write with",
-      hint: "Paste a schema, or drop an .avsc file.",
+      hint: "Paste a schema, or drop its files.",
       changed,
+      redraw,
       failed: (error) => this.#set({ outcome: ["bad", located(error)] }),
     });
     this.#records = new Editor({
@@ -46,7 +47,7 @@ export class WritePanel {
       label: "Records to write",
       hint: "Paste JSON Lines or an array of records, or drop a file of any size.",
       changed,
-      dropped: (file) => this.take(file),
+      dropped: ([file]) => this.take(file),
     });
     const isUnsaved = ({ text }: Editor, saved: string) => text.trim() !== "" && text !== saved;
     warnBeforeLeaving(
@@ -78,7 +79,11 @@ export class WritePanel {
     const outcome = await save({
       name,
       inputSize: json.size,
-      start: (output) => call("startWriting", output, typed.schema, json, { codec, dialect }),
+      start: (output) =>
+        call("startWriting", output, { schema: typed.schema, root: this.#schema.root }, json, {
+          codec,
+          dialect,
+        }),
       progress,
     }).then(
       (saved): [Tone, string] =>
@@ -94,7 +99,7 @@ export class WritePanel {
   template(): TemplateResult {
     const { file, codec, dialect, written, outcome } = this.#state;
     return html`<div class="columns">
-      <div class="pane side"><div class="bar"><span class="title">Schema</span></div><div class="editor">${this.#schema.dom}</div></div>
+      <div class="pane side"><div class="bar"><span class="title">Schema</span></div><div class="editor">${this.#schema.dom}</div>${this.#schema.rootChoice()}</div>
       <div class="pane">
         <div class="bar"><span class="title">Records</span><span class="gap"></span>${file ? button("Type them instead", () => this.take(undefined)) : filePicker("Choose a JSON file", ([file]) => this.take(file))}</div>
         <div class="editor" ?hidden=${Boolean(file)}>${this.#records.dom}</div>${file ? empty(`${file.name}, ${size(file.size)}`) : nothing}

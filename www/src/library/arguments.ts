@@ -30,6 +30,14 @@ export const optional = ({ what, holds }: Check) =>
 export const listOf = ({ what, holds }: Check) =>
   check(`a list, each item ${what}`, (value) => Array.isArray(value) && Array.from(value).every(holds));
 
+export const NAMED_TEXT = check("{ name, text }", (value) => {
+  const { name, text, ...rest } = { ...(value as object) } as Record<string, unknown>;
+  return TEXT.holds(name) && TEXT.holds(text) && Object.keys(rest).length === 0;
+});
+export const SCHEMA_TEXTS = listOf(
+  check("text or { name, text }", (value) => TEXT.holds(value) || NAMED_TEXT.holds(value)),
+);
+
 /** Takes every member of the union, so that the compiler notices when the engine gains one. */
 export const oneOf = <T extends string | undefined>(names: Record<NonNullable<T>, 1>) =>
   check(
@@ -61,7 +69,17 @@ export function needMembers<T>(
   return value;
 }
 
-const OPTIONS = ["references", "lenient", "dialect", "framing", "id", "codec"];
+const OPTIONS = [
+  "references",
+  "name",
+  "root",
+  "preferredRoot",
+  "lenient",
+  "dialect",
+  "framing",
+  "id",
+  "codec",
+];
 
 /** One object of options may serve a schema from parsing to writing, so each call lets the others' pass. */
 export const needOptions = <T>(options: T, checks: Record<string, Check>) =>

@@ -1,6 +1,6 @@
 // A Case as data: checking one that comes from outside, and readying one for the engine or for sharing.
-import type { Case, Fix, Source } from "../../wasm/full.js";
-import { type Check, COUNT, check, listOf, oneOf, TEXT } from "./arguments.js";
+import type { Case, Fix, SchemaText, Source } from "../../wasm/full.js";
+import { type Check, COUNT, check, listOf, oneOf, SCHEMA_TEXTS, TEXT } from "./arguments.js";
 import { AvroError } from "./errors.js";
 
 const TEXTS = listOf(TEXT);
@@ -21,8 +21,12 @@ const FRAMING = oneOf<Case["framing"]>({
 const MEMBERS: Record<keyof Case, Check> = {
   writer: TEXT,
   reader: TEXT,
-  references: TEXTS,
-  readerReferences: TEXTS,
+  writerName: TEXT,
+  readerName: TEXT,
+  references: SCHEMA_TEXTS,
+  readerReferences: SCHEMA_TEXTS,
+  root: TEXT,
+  readerRoot: TEXT,
   record: TEXT,
   bytes: TEXT,
   source: oneOf<Case["source"]>({ record: 1, bytes: 1 }),
@@ -62,6 +66,9 @@ function notACase(why: string): Error {
   return new AvroError("usage", `This is not a case: ${why}.`);
 }
 
+export const textOf = (file: SchemaText) => (typeof file === "string" ? file : file.text);
+export const nameOf = (file: SchemaText) => (typeof file === "string" ? "" : file.name);
+
 export const sourceOf = ({ source, bytes }: Case): Source => source ?? (bytes?.trim() ? "bytes" : "record");
 
 /** The pairs that are not left over from other schemas, whose names they would give away. */
@@ -69,12 +76,12 @@ export function notRenamesInUse({
   notRenames,
   writer,
   reader,
-  references,
-  readerReferences,
+  references = [],
+  readerReferences = [],
 }: Case): Case["notRenames"] {
   if (!notRenames) return undefined;
   const wordsOf = (texts: (string | undefined)[]) => texts.join().match(/[\p{L}\p{N}_]+/gu) ?? [];
-  const words = new Set(wordsOf([writer, reader, references, readerReferences].flat()));
+  const words = new Set(wordsOf([writer, reader, ...[...references, ...readerReferences].map(textOf)]));
   const pairs = notRenames.filter((pair) => wordsOf(pair).every((word) => words.has(word)));
   return pairs.length > 0 ? pairs : undefined;
 }

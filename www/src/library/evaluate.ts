@@ -3,12 +3,15 @@ import {
   Evaluation,
   type FormatSize,
   type MessageFile,
-  type Report,
+  type Output,
   type RoundTrip,
+  type Summary,
 } from "../../wasm/full.js";
 import { BYTES, need } from "./arguments.js";
 import { forEngine } from "./case.js";
 import { guarded } from "./engine.js";
+
+export type Report = Summary & Output;
 
 const EVERYTHING = 2 ** 32 - 1;
 
@@ -26,7 +29,7 @@ function using<T>(input: Case, ask: (evaluation: Evaluation) => T): T {
 
 /** Everything that the Message view shows for a case. A mistake in its texts is in `problems`, not thrown. */
 export function evaluate(input: Case): Report {
-  return using(input, (evaluation) => evaluation.report(EVERYTHING));
+  return using(input, (evaluation) => ({ ...evaluation.output(), ...evaluation.summary(EVERYTHING) }));
 }
 
 /** The case's record after the reader has read it and saved it back. */

@@ -3,15 +3,17 @@ import { ADDRESS, need } from "./arguments.js";
 import { AvroError } from "./errors.js";
 
 const INFLATED_LIMIT = 16 * 2 ** 20;
-const VERSION = 1;
 
 export type Tag = "" | "workspace-";
+
+/** The newest format of each kind. A workspace file has a version of its own inside. */
+const NEWEST: Record<Tag, number> = { "": 2, "workspace-": 1 };
 
 const tooLarge = () => new AvroError("limit", "This link holds more than the limit of 16 MiB.");
 
 export const damagedLink = (why: string) => new AvroError("link", `This link is damaged: ${why}.`);
 
-export async function pack(tag: Tag, text: string, pageUrl: string | URL): Promise<string> {
+export async function pack(tag: Tag, version: number, text: string, pageUrl: string | URL): Promise<string> {
   need("pageUrl", pageUrl, ADDRESS);
   const blob = new Blob([text]);
   if (blob.size > INFLATED_LIMIT) throw tooLarge();
@@ -20,7 +22,7 @@ export async function pack(tag: Tag, text: string, pageUrl: string | URL): Promi
   ).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(deflated), (byte) => String.fromCharCode(byte)).join(""));
   const payload = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return `${String(pageUrl).split("#")[0]}#${tag}v${VERSION}:${payload}`;
+  return `${String(pageUrl).split("#")[0]}#${tag}v${version}:${payload}`;
 }
 
 /** What kind of thing a link holds, if it is one of ours. */
@@ -44,7 +46,7 @@ export async function unpack(tag: Tag, link: string | URL): Promise<string> {
       `This link holds no ${tag ? "workspace" : "case"}: nothing like #${tag}v1:… follows its address.`,
     );
   }
-  if (found.version > VERSION) {
+  if (found.version > NEWEST[tag]) {
     throw new AvroError(
       "link",
       `This link is in format ${found.version}, from a newer release of Avro Playground. Update to open it.`,

@@ -1,13 +1,14 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 // The package's entry. `docs/library.md` is its manual.
 import type { InitInput } from "../../wasm/full.js";
-import { check, need, optional } from "./arguments.js";
+import { check as checking, need, optional } from "./arguments.js";
 import { loadEngine } from "./engine.js";
 
 export type {
   Action,
   Advice,
   Case,
+  CheckView,
   ContainerHeader,
   Dialect,
   Draft,
@@ -22,26 +23,36 @@ export type {
   Mode,
   Notation,
   Outcome,
+  PairView,
   Position,
   Problem,
   Range,
   RegistryAnswer,
-  Report,
+  Remedy,
   Review,
   RoundTrip,
+  SchemaText,
   Severity,
   Side,
 } from "../../wasm/full.js";
 export { caseInUse } from "./case.js";
+export { type Change, check, pairings } from "./check.js";
 export { type Compatibility, checkCompatibility, type Finding, rules } from "./compatibility.js";
 export { type ContainerEvent, readContainer, writeContainer } from "./container.js";
 export { AvroError } from "./errors.js";
-export { evaluate, messageInFile, otherFormats, roundTrip } from "./evaluate.js";
-export { type NearbyFile, neededFiles, versionOrder } from "./files.js";
+export { evaluate, messageInFile, otherFormats, type Report, roundTrip } from "./evaluate.js";
+export {
+  entryFiles,
+  importsOf,
+  type NamedText,
+  type NearbyFile,
+  neededFiles,
+  versionOrder,
+} from "./files.js";
 export { fromCaseFile, fromLink, isCaseFile, toCaseFile, toLink } from "./links.js";
 export { Resolver, Schema } from "./schema.js";
 export { LEVELS, MODES } from "./settings.js";
-export { pairings, Workspace } from "./workspace.js";
+export { Workspace } from "./workspace.js";
 
 /** Loads the engine, once. It finds its own WebAssembly file unless given a URL, bytes or a module. */
 export async function init(wasm?: InitInput): Promise<void> {
@@ -49,7 +60,7 @@ export async function init(wasm?: InitInput): Promise<void> {
     "wasm",
     wasm,
     optional(
-      check("a URL, bytes or a module", (value) => typeof value === "string" || typeof value === "object"),
+      checking("a URL, bytes or a module", (value) => typeof value === "string" || typeof value === "object"),
     ),
   );
   const own = new URL("./engine.wasm", import.meta.url);

@@ -6,7 +6,20 @@ import { AvroError } from "./errors.js";
 import { damagedLink, pack, unpack } from "./fragment.js";
 
 const FILE_FORMAT = "avro-playground-case";
-const FILE_VERSION = 1;
+const NEWEST = 2;
+
+/** The oldest format that holds the case, so that as many pages as can read it rightly do, and no other. */
+function formatOf({
+  root,
+  readerRoot,
+  writerName,
+  readerName,
+  references = [],
+  readerReferences = [],
+}: Case): number {
+  const hasMember = [root, readerRoot, writerName, readerName].some((member) => member !== undefined);
+  return hasMember || [...references, ...readerReferences].some((file) => typeof file !== "string") ? 2 : 1;
+}
 
 function parsed(json: string, damaged: (why: string) => AvroError): Record<string, unknown> {
   try {
@@ -18,7 +31,8 @@ function parsed(json: string, damaged: (why: string) => AvroError): Record<strin
 
 /** The page's address with the whole case in its fragment, which browsers never send to a server. */
 export async function toLink(input: Case, pageUrl: string | URL = ""): Promise<string> {
-  return pack("", JSON.stringify(exactCase(input)), pageUrl);
+  const exact = exactCase(input);
+  return pack("", formatOf(exact), JSON.stringify(exact), pageUrl);
 }
 
 export async function fromLink(link: string | URL): Promise<Case> {
@@ -26,7 +40,8 @@ export async function fromLink(link: string | URL): Promise<Case> {
 }
 
 export function toCaseFile(input: Case): string {
-  return `${JSON.stringify({ format: FILE_FORMAT, version: FILE_VERSION, case: exactCase(input) }, null, 2)}\n`;
+  const exact = exactCase(input);
+  return `${JSON.stringify({ format: FILE_FORMAT, version: formatOf(exact), case: exact }, null, 2)}\n`;
 }
 
 /** Whether the text is meant as a case file, even a damaged one. */
@@ -39,9 +54,9 @@ export function fromCaseFile(text: string): Case {
   if (!isCaseFile(text))
     throw new AvroError("link", `This is not a case file: it has no "format": "${FILE_FORMAT}".`);
   const file = parsed(text.trimStart(), damaged);
-  if (typeof file.version !== "number" || file.version < FILE_VERSION)
-    throw damaged(`its "version" must be a number, such as ${FILE_VERSION}`);
-  if (file.version !== FILE_VERSION) {
+  if (!Number.isInteger(file.version) || Number(file.version) < 1)
+    throw damaged('its "version" must be a number, such as 1');
+  if (Number(file.version) > NEWEST) {
     throw new AvroError(
       "link",
       `This case file is in format ${file.version}, from a newer release of Avro Playground. Update to open it.`,

@@ -1,11 +1,28 @@
 import * as wasm from "../../wasm/full.js";
-import { ANY, BYTES, check, FLAG, isBytes, listOf, need, needOptions, optional, TEXT } from "./arguments.js";
+import {
+  ANY,
+  BYTES,
+  check,
+  FLAG,
+  isBytes,
+  need,
+  needOptions,
+  optional,
+  SCHEMA_TEXTS,
+  TEXT,
+} from "./arguments.js";
 import { dialectIn, guarded, put, succeeded, takeBytes, takeText } from "./engine.js";
 import { AvroError } from "./errors.js";
 
 export interface ParseOptions {
-  /** The texts of further schemas that define named types, in any order. */
-  references?: readonly string[];
+  /** Further files that define named types, in any order. A `name` is a path from the main text's folder. */
+  references?: readonly wasm.SchemaText[];
+  /** The main text's own file name, for references that import it back. Other names start where this does. */
+  name?: string;
+  /** The full name of the type that is the schema, for a text that has several. */
+  root?: string;
+  /** The root if there is no `root` and the text has this type, as when a reader follows its writer. */
+  preferredRoot?: string;
   /** Carry on past mistakes that leave the bytes well defined, such as a bad default. */
   lenient?: boolean;
 }
@@ -19,7 +36,13 @@ export interface Unframed extends wasm.Unframed {
   body: Uint8Array;
 }
 
-const PARSE_OPTIONS = { references: optional(listOf(TEXT)), lenient: optional(FLAG) };
+const PARSE_OPTIONS = {
+  references: optional(SCHEMA_TEXTS),
+  name: optional(TEXT),
+  root: optional(TEXT),
+  preferredRoot: optional(TEXT),
+  lenient: optional(FLAG),
+};
 const ID = check(
   "text or a whole number",
   (id) => ["string", "bigint"].includes(typeof id) || Number.isSafeInteger(id),
@@ -55,10 +78,48 @@ export class Schema extends Owner<wasm.Schema> {
     super(handle);
   }
 
-  /** Takes `.avsc` text, a registry's reply, or a JSON string that holds a schema. */
+  /** Takes `.avsc` text, Avro IDL or a protocol, or a reply or string that holds one. */
   static parse(text: string | Uint8Array, options: ParseOptions = {}): Schema {
-    const { references = [], lenient = false } = needOptions(options, PARSE_OPTIONS);
-    return new Schema(guarded(() => new wasm.Schema(put(text), [...references], lenient)));
+    const {
+      references = [],
+      name = "",
+      root,
+      preferredRoot,
+      lenient = false,
+    } = needOptions(options, PARSE_OPTIONS);
+    return new Schema(
+      guarded(
+        () =>
+          new wasm.Schema(
+            put(text),
+            name,
+            [...references],
+            root ?? preferredRoot,
+            root === undefined,
+            lenient,
+          ),
+      ),
+    );
+  }
+
+  /** The full names that `root` can be. */
+  get types(): string[] {
+    return this.handle.types();
+  }
+
+  /** The full name of the type that is the schema, unless that has none. */
+  get root(): string | undefined {
+    return this.handle.root();
+  }
+
+  /** The main text's types that the root does not lead to, and that so play no part in the data. */
+  get typesLeftOut(): string[] {
+    return this.handle.typesLeftOut();
+  }
+
+  /** One self-contained `.avsc`, with docs, aliases, defaults and properties. */
+  toAvsc(): string {
+    return this.handle.toAvsc();
   }
 
   /** Warnings, and the mistakes that lenient parsing let pass. */

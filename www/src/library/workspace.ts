@@ -1,6 +1,7 @@
 // The registry rehearsal. `docs/registry.md` is its manual.
 import * as wasm from "../../wasm/full.js";
-import { COUNT, check, listOf, need, needMembers, OBJECT, optional, TEXT } from "./arguments.js";
+import { COUNT, listOf, need, needMembers, OBJECT, optional, TEXT } from "./arguments.js";
+import { ALLOW } from "./check.js";
 import { guarded } from "./engine.js";
 import { AvroError } from "./errors.js";
 import { pack, unpack } from "./fragment.js";
@@ -20,10 +21,6 @@ function defined<T>(name: string, value: T): T {
   return JSON.parse(JSON.stringify(need(name, value, OBJECT), plain));
 }
 
-const VERSIONS = check(
-  "a whole number up to a million",
-  (count) => COUNT.holds(count) && Number(count) <= 1e6,
-);
 const named = (subject: string) => need("subject", subject, TEXT);
 const numbered = (version: number) => need("version", version, COUNT);
 const versionsIn = (name: string, versions: number[]) =>
@@ -40,7 +37,7 @@ export class Workspace extends Owner<wasm.Workspace> {
   }
 
   toLink(pageUrl: string | URL = ""): Promise<string> {
-    return pack("workspace-", this.toText(), pageUrl);
+    return pack("workspace-", 1, this.toText(), pageUrl);
   }
 
   /** The workspace file. */
@@ -66,6 +63,18 @@ export class Workspace extends Owner<wasm.Workspace> {
   /** What would happen to a new schema. Changes nothing. */
   review(subject: string, draft: wasm.Draft): wasm.Review {
     return guarded(() => this.handle.review(named(subject), defined("draft", draft)));
+  }
+
+  /** The review, and whether `avro-playground check` passes it with the losses in `allow` accepted. */
+  check(subject: string, draft: wasm.Draft, allow: string[] = []): wasm.SubjectCheck {
+    return guarded(() =>
+      this.handle.check(named(subject), defined("draft", draft), need("allow", allow, ALLOW)),
+    );
+  }
+
+  /** A draft's mistakes and types, with the workspace's other subjects to draw on. */
+  inspect(subject: string, draft: wasm.Draft): wasm.DraftView {
+    return guarded(() => this.handle.inspect(named(subject), defined("draft", draft)));
   }
 
   /** The references that a draft would get, each with the versions that it could name instead. */
@@ -103,16 +112,11 @@ export class Workspace extends Owner<wasm.Workspace> {
   }
 
   /** The versions that a pasted message's header names. */
-  writersOf(paste: string): wasm.Writer[] {
+  writersOf(paste: string): wasm.WriterMatch[] {
     return guarded(() => this.handle.writersOf(need("paste", paste, TEXT)));
   }
 
   log(subject?: string): wasm.LogEntry[] {
     return this.handle.log(need("subject", subject, optional(TEXT)));
   }
-}
-
-/** The comparisons that a level calls for when there are this many versions already, newest first. */
-export function pairings(level: wasm.Level, versions: number): wasm.Pairing[] {
-  return guarded(() => wasm.pairings(level, need("versions", versions, VERSIONS)));
 }

@@ -1,6 +1,6 @@
 // The message's bytes: a hex grid coloured by field, and a table that explains each byte once.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Cell, Focus, Framing, Report, Row } from "../../wasm/full.js";
+import type { Cell, Focus, Framing, Row, Summary } from "../../wasm/full.js";
 import { download, toBase64, toHex } from "../ui/browser.js";
 import { FRAMINGS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
@@ -62,7 +62,7 @@ export class BytesPane {
     });
   }
 
-  reported(report: Report | undefined): void {
+  reported(report: Summary | undefined): void {
     this.#focus = undefined;
     this.#grid.reset(report?.byteCount ?? 0, report?.cells);
     this.#table.reset(report?.rowCount ?? 0, report?.rows);
@@ -116,7 +116,7 @@ export class BytesPane {
   template(): TemplateResult {
     const { model } = this.#context;
     const { report } = model;
-    const hasBytes = report?.hex !== undefined;
+    const hasBytes = report?.hasMessage === true;
     const message = async () => (await model.session.ask("message")) as Uint8Array<ArrayBuffer>;
     const exports = html`${copyButton("Copy hex", async () => toHex(await message()))}${copyButton("Copy base64", async () => toBase64(await message()))}
       ${button("Download", () => model.attempt(async () => download("message.bin", await message())))}`;

@@ -1,8 +1,8 @@
 // Where the data comes from: a record in JSON, or pasted bytes.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Dialect, MessageFile, Notation, Range, Report, Source } from "../../wasm/full.js";
+import type { Dialect, MessageFile, Notation, Range, Source, Summary } from "../../wasm/full.js";
 import { sourceOf } from "../library/case.js";
-import { readText, toBase64 } from "../ui/browser.js";
+import { onlyFile, readText, toBase64 } from "../ui/browser.js";
 import { Editor } from "../ui/editor.js";
 import { DIALECTS, FRAMINGS } from "../ui/labels.js";
 import { button, filePicker, messageOf, number, prose, select, sign, tabs } from "../ui/widgets.js";
@@ -31,7 +31,7 @@ export class DataPane {
       root,
       readOnly,
       changed: (text: string) => model.edit({ [source]: text, source }),
-      dropped: (file: File) => this.#load(source, file),
+      dropped: (files: File[]) => this.#load(source, files),
     });
     this.#editors = {
       record: new Editor({
@@ -54,9 +54,10 @@ export class DataPane {
     return sourceOf(this.#context.model.case);
   }
 
-  #load(source: Source, file: File): void {
+  #load(source: Source, files: File[]): void {
     const { model, offerFile } = this.#context;
     void model.attempt(async () => {
+      const file = onlyFile(files);
       if (await offerFile(file)) return;
       if (file.size > MESSAGE_LIMIT)
         throw new Error(`${file.name} is larger than the limit of 64 MiB for one record or message.`);
@@ -75,7 +76,7 @@ export class DataPane {
     });
   }
 
-  reported(report: Report | undefined): void {
+  reported(report: Summary | undefined): void {
     for (const [source, editor] of Object.entries(this.#editors))
       editor.showProblems(report?.problems.filter(({ range }) => range?.pane === source) ?? []);
   }
@@ -139,7 +140,7 @@ export class DataPane {
     };
     return html`${select("Notation", notations, input.notation, (notation) => model.edit({ notation }))}
       ${select("Framing", framings, input.framing, (framing) => model.edit({ framing }))}
-      ${error ? status : html`<span class="gap"></span>`}${found && report.resolved && !readOnly ? this.#rewrite("Edit as JSON", "plain") : nothing}`;
+      ${error ? status : html`<span class="gap"></span>`}${found && report.isResolved && !readOnly ? this.#rewrite("Edit as JSON", "plain") : nothing}`;
   }
 
   #messages(): TemplateResult | typeof nothing {
@@ -147,7 +148,7 @@ export class DataPane {
     const { messages = [], messageCount = 0 } = model.report ?? {};
     if (messageCount === 0) return nothing;
     const chosen = Math.min(model.case.message ?? 0, messageCount - 1);
-    const entry = ({ line, ok, checked, outcome }: Report["messages"][number], message: number) =>
+    const entry = ({ line, ok, checked, outcome }: Summary["messages"][number], message: number) =>
       html`<li><button type="button" aria-pressed=${message === chosen} @click=${() => model.edit({ message })}>${ok ? sign("good", "Read") : checked ? sign("bad", "Failed") : sign("note", "Not checked")}<b>Line ${line}</b><span>${ok ? outcome : prose(outcome)}</span></button></li>`;
     const more = messageCount - messages.length;
     return html`<ol class="messages result" aria-label="Messages">${messages.map(entry)}
@@ -174,7 +175,7 @@ export class DataPane {
     const actions =
       source === "record"
         ? html`${dialect}${this.#recordActions()}`
-        : html`${lookUp}${filePicker("Open file", ([file]) => file && this.#load("bytes", file))}`;
+        : html`${lookUp}${filePicker("Open file", (files) => this.#load("bytes", files))}`;
     return html`<div class="pane">
       <div class="bar">${tabs("Input", { record: "Record", bytes: "Bytes" }, source, (source) => model.edit({ source }))}<span class="gap"></span>${readOnly ? nothing : actions}</div>
       ${Object.entries(this.#editors).map(([name, editor]) => html`<div class="editor" ?hidden=${name !== source}>${editor.dom}</div>`)}

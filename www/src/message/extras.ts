@@ -1,6 +1,6 @@
 // The explanations that are worked out only when opened: the registry's answer, the round trip, other formats.
 import { html, nothing, type TemplateResult } from "lit";
-import type { FormatSize, RegistryCheck, Report } from "../../wasm/full.js";
+import type { FormatSize, RegistryCheck, Summary } from "../../wasm/full.js";
 import { counted, empty, notice } from "../ui/widgets.js";
 import { lineContent } from "./lines.js";
 import type { Model } from "./model.js";
@@ -9,18 +9,18 @@ export const waiting = ({ failure }: { failure?: string }) =>
   failure ? notice("bad", failure) : empty("Working it out…");
 
 /** A schema has fingerprints as long as its mistakes leave the bytes defined. */
-const hasPair = (report: Report | undefined): report is Report =>
+const hasPair = (report: Summary | undefined): report is Summary =>
   Boolean(report?.writer.fingerprints && report.reader?.fingerprints);
 
 function registryCheck(
-  { newer, isBackward, answer, verdict }: RegistryCheck,
-  report: Report,
+  { newer, isBackward, answer, verdict, passes }: RegistryCheck,
+  report: Summary,
 ): TemplateResult {
   const { accepts, errors, exception } = answer;
   const level = isBackward ? "BACKWARD, the default level" : "FORWARD";
   const said = `Under ${level}, the registry ${accepts ? "accepts" : "refuses"} the ${newer} schema as the new version. ${exception ?? ""}`;
   const disagrees = report.verdict && !exception && accepts === (verdict === "breaks");
-  return html`${notice(accepts ? (report.verdict ? "good" : "note") : "bad", said)}
+  return html`${notice(passes ? "good" : accepts ? "note" : "bad", said)}
     ${disagrees ? notice("warn", "That differs from our verdict, which follows the specification.") : nothing}
     ${accepts && verdict === "loses" ? notice("warn", "The registry does not look for lost data, and we expect some.") : nothing}
     <ul class="findings">${errors.slice(0, 100).map(({ kind, location, detail }) => html`<li><div><code>${kind}</code> at <code>${location}</code><br>${detail}</div></li>`)}</ul>`;
@@ -41,8 +41,7 @@ export function roundTrip(model: Model): TemplateResult {
   const { report } = model;
   const intro =
     "A service reads your record with the reader schema, and saves it back. This shows what the writer then finds.";
-  if (!hasPair(report) || report.hex === undefined)
-    return empty(`${intro} It needs two schemas and a record.`);
+  if (!hasPair(report) || !report.hasMessage) return empty(`${intro} It needs two schemas and a record.`);
   const answer = model.answer("roundTrip");
   if (!answer.value) return "value" in answer ? empty(`${intro} It needs a whole record.`) : waiting(answer);
   const { json, summary, lost, lines } = answer.value;
@@ -51,7 +50,7 @@ export function roundTrip(model: Model): TemplateResult {
 }
 
 export function otherFormats(model: Model): TemplateResult {
-  const answer = model.report?.hex === undefined ? { value: [] } : model.answer("formats");
+  const answer = model.report?.hasMessage ? model.answer("formats") : { value: [] };
   if (!answer.value) return waiting(answer);
   if (answer.value.length === 0)
     return empty("With a record, this compares its size in JSON, MessagePack, Thrift, Protobuf and Avro.");

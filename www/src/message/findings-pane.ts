@@ -1,10 +1,11 @@
 // Mistakes in the input, and what the change does: each finding with its witness and its fixes.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Case, FindingView, Fix, Problem, Severity } from "../../wasm/full.js";
-import { notRenamesInUse } from "../library/case.js";
+import type { Case, FindingView, Fix, Problem, Range, Severity, Side } from "../../wasm/full.js";
+import { nameOf, notRenamesInUse } from "../library/case.js";
 import { button, empty, notice, number, prose, sign, type Tone, tabs } from "../ui/widgets.js";
 import type { Context } from "./context.js";
 import { otherFormats, registryAnswer, roundTrip, waiting } from "./extras.js";
+import { referencesOf } from "./sides.js";
 
 const SEVERITIES: Record<Severity, [Tone, string]> = {
   breaks: ["bad", "Breaks"],
@@ -12,6 +13,11 @@ const SEVERITIES: Record<Severity, [Tone, string]> = {
   note: ["note", "Note"],
 };
 const TABS = { findings: "Findings", registry: "Registry check", roundTrip: "Round trip", formats: "Sizes" };
+
+function placeOf(input: Case, { pane, reference }: Range): string {
+  if (reference === undefined) return pane;
+  return `${pane} ${nameOf(referencesOf(input, pane as Side)[reference] ?? "") || `reference ${reference + 1}`}`;
+}
 
 const identity = ({ rule, path }: FindingView) => `${rule} ${path}`;
 
@@ -31,7 +37,7 @@ export class FindingsPane {
     const { select, readOnly, applyQuickFix, model } = this.#context;
     const { severity, message, range, offset, fix } = problem;
     const where = range
-      ? `${range.pane}${range.reference === undefined ? "" : ` reference ${range.reference + 1}`}, line ${range.line}`
+      ? `${placeOf(model.case, range)}, line ${range.line}`
       : offset === undefined
         ? ""
         : `offset ${offset}`;

@@ -1,6 +1,6 @@
 // The Message view: two schemas and a record in; bytes, the resolved record and findings out.
 import { html, nothing, render, type TemplateResult } from "lit";
-import type { Case, Range, Report } from "../../wasm/full.js";
+import type { Case, Range, Summary } from "../../wasm/full.js";
 import layout from "../styles/message.css?inline";
 import { adoptStyles } from "../ui/browser.js";
 import { SHARED_STYLES } from "../ui/styles.js";
@@ -12,7 +12,8 @@ import { FindingsPane } from "./findings-pane.js";
 import { Model } from "./model.js";
 import { ResolvedPane } from "./resolved-pane.js";
 import { SchemaPane } from "./schema-pane.js";
-import { swapped, verdictBar } from "./verdict.js";
+import { swapped } from "./sides.js";
+import { verdictBar } from "./verdict.js";
 import { WriterWatch } from "./writer-watch.js";
 
 export interface ViewOptions {
@@ -92,8 +93,13 @@ export class MessageView {
     return this.#context.model.case;
   }
 
-  get report(): Report | undefined {
+  get report(): Summary | undefined {
     return this.#context.model.report;
+  }
+
+  /** The report, unless it is for an earlier case. */
+  get currentReport(): Summary | undefined {
+    return this.#context.model.isStale ? undefined : this.report;
   }
 
   show(input: Case, tab: FindingsPane["tab"] = "findings"): void {
@@ -123,10 +129,14 @@ export class MessageView {
     this.#isDrawDue = false;
     const { model, readOnly } = this.#context;
     const { panes = PANES, footer } = this.#options;
-    const swap = button("⇄ Swap", () => model.act("Swapped the schemas.", swapped(model.case)), {
-      title: "Swap the writer and the reader",
-      disabled: !model.report?.reader,
-    });
+    const swap = button(
+      "⇄ Swap",
+      () => model.act("Swapped the schemas.", swapped(model.case, model.report)),
+      {
+        title: "Swap the writer and the reader",
+        disabled: !model.report?.reader,
+      },
+    );
     const templates: Record<PaneName, () => TemplateResult> = {
       writer: () => this.#inputs.writer.template(),
       reader: () => this.#inputs.reader.template(readOnly ? nothing : swap),

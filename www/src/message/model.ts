@@ -1,5 +1,5 @@
 // The Message view's state: the case, the engine's report on it, and whatever the user has asked to see more of.
-import type { Case, Evaluation, Focus, Pointer, Report } from "../../wasm/full.js";
+import type { Case, Evaluation, Focus, Pointer, Summary } from "../../wasm/full.js";
 import { messageOf } from "../ui/widgets.js";
 import type { Question } from "../worker/evaluations.js";
 import { Session } from "../worker/session.js";
@@ -13,15 +13,15 @@ export type Answer<Q extends Question> = { value?: ReturnType<Evaluation[Q]>; fa
 export interface Listeners {
   /** The user changed the case. */
   edited: () => void;
-  reported: (report: Report | undefined) => void;
+  reported: (report: Summary | undefined) => void;
   focused: (focus: Focus | undefined, pointer: Pointer | undefined) => void;
   redraw: () => void;
 }
 
 export class Model {
-  readonly session = new Session();
+  readonly session = new Session(() => this.#evaluate());
   case: Case = { writer: "" };
-  report: Report | undefined;
+  report: Summary | undefined;
   failure: string | undefined;
   /** Whether the report is for an earlier case, and for long enough to show it. */
   isStale = false;

@@ -1,6 +1,6 @@
 // What the reader gets.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Choice, Focus, Line, Report } from "../../wasm/full.js";
+import type { Focus, FramingChoice, Line, Summary } from "../../wasm/full.js";
 import { DIALECTS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, select } from "../ui/widgets.js";
@@ -27,7 +27,7 @@ export class ResolvedPane {
     });
   }
 
-  reported(report: Report | undefined): void {
+  reported(report: Summary | undefined): void {
     this.#focus = undefined;
     this.#list.reset(report?.lineCount ?? 0, report?.lines);
   }
@@ -42,7 +42,7 @@ export class ResolvedPane {
   /** When the input has two readings, one click chooses. */
   #choices(): TemplateResult | typeof nothing {
     const { model } = this.#context;
-    const framing = ({ framing, name, json }: Choice) =>
+    const framing = ({ framing, name, json }: FramingChoice) =>
       html`<p>${button(`Read as ${name}`, () => model.edit({ framing }), { kind: "outlined" })} <code>${json}</code></p>`;
     const dialect = (input: "plain" | "avro") =>
       button(`Read as ${DIALECTS[input]}`, () => model.edit({ input }), { kind: "outlined" });
@@ -59,7 +59,7 @@ export class ResolvedPane {
     const ambiguous = report?.problems.find(({ kind }) => kind === "ambiguous");
     const failure =
       ambiguous ?? report?.problems.findLast(({ severity, range }) => severity === "error" && !range);
-    const isResolved = report?.resolved !== undefined;
+    const isResolved = Boolean(report?.isResolved);
     const absent =
       report?.problems.some(({ severity }) => severity === "error") && model.case.writer.trim()
         ? "No result until the mistakes are fixed."

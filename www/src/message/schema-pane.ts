@@ -1,11 +1,12 @@
-// A schema's editor, with its references and its fingerprints.
+// A schema's editor and its fingerprints. What several files or types call for is loaded when they come.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Case, Fingerprints, Range, Report, Side } from "../../wasm/full.js";
-import { readText } from "../ui/browser.js";
+import type { Case, Fingerprints, Range, Side, Summary } from "../../wasm/full.js";
 import { Editor } from "../ui/editor.js";
-import { button, copyButton, notice, prose, sign, tabs } from "../ui/widgets.js";
+import { button, copyButton, filePicker, notice, prose, sign } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { type Context, firstError } from "./context.js";
+import type { SideFiles } from "./side-files.js";
+import { ROOT, referencesOf, replacing } from "./sides.js";
 
 const FINGERPRINTS: [keyof Fingerprints, string][] = [
   ["crc64", "CRC-64-AVRO, in wire order (little-endian)"],
@@ -17,7 +18,7 @@ const FINGERPRINTS: [keyof Fingerprints, string][] = [
 ];
 
 const HINTS = {
-  writer: "Paste the schema that writes the data, or drop an .avsc file.",
+  writer: "Paste the schema that writes the data, or drop its files or folder.",
   reader: "Paste the schema that reads the data. Empty means the same as the writer.",
 };
 
@@ -25,92 +26,52 @@ export class SchemaPane {
   readonly #context: Context;
   readonly #side: Side;
   readonly #title: string;
-  /** The schema's editor, then one for each reference. */
-  readonly #editors: Editor[] = [];
-  #shown = 0;
+  readonly #editor: Editor;
+  #files: SideFiles | undefined;
+  #loading: Promise<SideFiles> | undefined;
   #isExpanded = false;
 
   constructor(context: Context, side: Side) {
+    const { model, root, readOnly } = context;
     this.#context = context;
     this.#side = side;
     this.#title = side === "writer" ? "Writer" : "Reader";
-  }
-
-  #references(): string[] {
-    const { references = [], readerReferences } = this.#context.model.case;
-    return this.#side === "reader" ? (readerReferences ?? references) : references;
-  }
-
-  /** Whether the reader has this reference of the writer's too, and there is a reader to speak of. */
-  #isShared(index: number): boolean {
-    const { reader, readerReferences } = this.#context.model.case;
-    return index > 0 && !readerReferences && (this.#side === "reader" || Boolean(reader?.trim()));
-  }
-
-  /** A shared reference is finished on both sides at once. After that, changing it changes one side only. */
-  #isSettled(index: number): boolean {
-    const { report } = this.#context.model;
-    const isFaulty = report?.problems.some(
-      ({ severity, range }) => severity === "error" && this.#isIn(index, range),
-    );
-    return (
-      Boolean(this.#references()[index - 1]?.trim()) && !(isFaulty && !report?.[this.#side]?.fingerprints)
-    );
-  }
-
-  /** `changed` is the editor whose reference is changed or removed, if one is. */
-  #withReferences(references: string[], changed = 0): Partial<Case> {
-    if (this.#side === "reader") return { readerReferences: references };
-    const parts = this.#isShared(changed) && this.#isSettled(changed);
-    return parts ? { references, readerReferences: this.#references() } : { references };
-  }
-
-  #withText(index: number, text: string, isReplaced = false): Partial<Case> {
-    return {
-      ...(index === 0
-        ? { [this.#side]: text }
-        : this.#withReferences(this.#references().with(index - 1, text), index)),
-      // Which is newer was said of the schemas that the case came with, and a wrong order causes an outage.
-      ...(isReplaced && !this.#context.model.hasChosenNewer && { newer: undefined }),
-    };
-  }
-
-  #createEditor(index: number): Editor {
-    const { model, root, readOnly, offerFile, writerPasted } = this.#context;
-    const arrived = () => this.#side === "writer" && index === 0 && writerPasted();
-    const load = async (file: File) => {
-      if (await offerFile(file)) return;
-      model.act(`Loaded ${file.name}.`, this.#withText(index, await readText(file, file.name), true));
-      arrived();
-    };
-    const editor = new Editor({
+    this.#editor = new Editor({
       root,
       readOnly,
-      label: index === 0 ? `${this.#title} schema` : `${this.#title} reference ${index}`,
-      hint: index === 0 ? HINTS[this.#side] : "Paste a schema that defines a named type.",
-      changed: (text, isReplaced) => model.edit(this.#withText(index, text, isReplaced)),
-      pointed: (at) => index === 0 && void model.point(at === undefined ? at : { target: this.#side, at }),
-      complete: (before) => model.session.ask("complete", this.#side, before),
-      dropped: (file) => model.attempt(() => load(file)),
+      label: `${this.#title} schema`,
+      hint: HINTS[side],
+      changed: (text, isReplaced) => model.edit(isReplaced ? this.#replacing(text) : { [side]: text }),
+      pointed: (at) => void model.point(at === undefined ? at : { target: side, at }),
+      complete: (before) => model.session.ask("complete", side, before),
+      dropped: (files) => this.#withFiles((own) => own.take(files)),
     });
     // By the time these have bubbled up, the editor has taken the text.
-    for (const type of ["paste", "drop"]) editor.dom.addEventListener(type, arrived);
-    return editor;
+    for (const type of ["paste", "drop"]) this.#editor.dom.addEventListener(type, () => this.#arrived());
   }
 
-  /** Brings the editors into step with the case. */
-  #sync(): void {
-    const texts = [this.#context.model.case[this.#side] ?? "", ...this.#references()];
-    for (const editor of this.#editors.splice(texts.length)) editor.destroy();
-    for (const [index, text] of texts.entries()) {
-      this.#editors[index] ??= this.#createEditor(index);
-      this.#editors[index].text = text;
-    }
-    this.#shown = Math.min(this.#shown, texts.length - 1);
+  #arrived(): void {
+    if (this.#side === "writer") this.#context.writerPasted();
   }
 
-  #isIn(index: number, range: Range | undefined): range is Range {
-    return range?.pane === this.#side && (range.reference ?? -1) + 1 === index;
+  #replacing(text: string): Partial<Case> {
+    const { model } = this.#context;
+    // Which is newer was said of the schemas that the case came with, and a wrong order causes an outage.
+    return { ...replacing(model.case, this.#side, text), ...(!model.hasChosenNewer && { newer: undefined }) };
+  }
+
+  #withFiles(action: (files: SideFiles) => unknown): void {
+    this.#loading ??= import("./side-files.js").then(({ SideFiles }) => {
+      const main = { replacing: (text: string) => this.#replacing(text), arrived: () => this.#arrived() };
+      this.#files = new SideFiles(this.#context, this.#side, main);
+      this.#context.redraw();
+      return this.#files;
+    });
+    void this.#context.model.attempt(async () => action(await (this.#loading as Promise<SideFiles>)));
+  }
+
+  #isMain(range: Range | undefined): boolean {
+    return range?.pane === this.#side && range.reference === undefined;
   }
 
   /** An empty writer is where everyone starts, and not a mistake. */
@@ -118,54 +79,40 @@ export class SchemaPane {
     return this.#side === "writer" && !this.#context.model.case.writer.trim();
   }
 
-  reported(report: Report | undefined): void {
+  reported(report: Summary | undefined): void {
     const problems = this.#awaitsWriter ? [] : (report?.problems ?? []);
-    for (const [index, editor] of this.#editors.entries())
-      editor.showProblems(problems.filter(({ range }) => this.#isIn(index, range)));
+    this.#editor.showProblems(problems.filter(({ range }) => this.#isMain(range)));
+    void this.#editor.colourAs(report?.[this.#side]?.contents.files[0]?.syntax);
+    this.#files?.reported();
   }
 
   light(ranges: Range[], reveal: boolean): void {
-    for (const [index, editor] of this.#editors.entries())
-      editor.light(
-        ranges.filter((range) => this.#isIn(index, range)),
-        reveal,
-      );
+    this.#editor.light(
+      ranges.filter((range) => this.#isMain(range)),
+      reveal,
+    );
+    this.#files?.light(ranges, reveal);
   }
 
   /** Shows the editor that a range is in, if it is one of this pane's. */
   open(range: Range): Editor | undefined {
     if (range.pane !== this.#side) return undefined;
-    this.#show((range.reference ?? -1) + 1);
-    return this.#editors[this.#shown];
+    const editor = this.#files?.show(range.reference);
+    return range.reference === undefined ? this.#editor : editor;
   }
 
-  #show(index: number): void {
-    this.#shown = index;
-    this.#context.redraw();
+  async #format(editor: Editor): Promise<void> {
+    const { text } = editor;
+    const insert = await call("formatJson", text);
+    if (insert && insert !== text && editor.text === text) editor.reformat(insert);
   }
 
-  async #format(): Promise<void> {
-    const [index, text] = [this.#shown, this.#editors[this.#shown]?.text ?? ""];
-    const formatted = await call("formatJson", text);
-    if (formatted && this.#editors[index]?.text === text)
-      this.#context.model.edit(this.#withText(index, formatted));
-  }
-
-  #actions(): TemplateResult {
+  #actions(isIdl: boolean): TemplateResult {
     const { model } = this.#context;
-    const references = this.#references();
-    const add = () => {
-      model.edit(this.#withReferences([...references, ""]));
-      this.#show(references.length + 1);
-    };
-    const remove = () =>
-      model.act(
-        "Removed the reference.",
-        this.#withReferences(references.toSpliced(this.#shown - 1, 1), this.#shown),
-      );
-    return html`${this.#shown > 0 ? button("Remove", remove) : nothing}
-      ${button("+ Reference", add, { title: "Add a schema that defines a named type used here" })}
-      ${button("Format", () => model.attempt(() => this.#format()))}`;
+    const title = "Add a schema that defines a named type used here";
+    return html`${filePicker("Open", (files) => this.#withFiles((own) => own.take(files)), { multiple: true })}
+      ${button("+ Reference", () => this.#withFiles((own) => own.addText()), { title })}
+      ${isIdl ? nothing : button("Format", () => model.attempt(() => this.#format(this.#files?.editor ?? this.#editor)))}`;
   }
 
   #footer(): TemplateResult {
@@ -197,27 +144,18 @@ export class SchemaPane {
   }
 
   template(extra: TemplateResult | typeof nothing = nothing): TemplateResult {
-    this.#sync();
     const { model, readOnly } = this.#context;
-    const named = (text: string, index: number) => [
-      index + 1,
-      /"name"\s*:\s*"([^"]{1,40})"/.exec(text)?.[1] ?? `Reference ${index + 1}`,
-    ];
-    const names: Record<string, string> = {
-      0: "Schema",
-      ...Object.fromEntries(this.#references().map(named)),
-    };
-    const unwrapped = model.report?.[this.#side]?.unwrapped;
-    const other = this.#side === "reader" ? "writer" : "reader";
-    const parting =
-      this.#side === "reader" || this.#isSettled(this.#shown)
-        ? "Editing it here gives each side its own copy."
-        : "";
+    const { unwrapped, contents } = model.report?.[this.#side] ?? {};
+    const syntax = contents?.files[0]?.syntax ?? "json";
+    const hasMore = referencesOf(model.case, this.#side).length > 0 || model.case[ROOT[this.#side]];
+    if (!this.#loading && (hasMore || contents?.listsTypes || syntax !== "json")) this.#withFiles(() => {});
+    this.#editor.text = model.case[this.#side] ?? "";
+    const files = this.#files?.template();
     return html`<div class="pane">
-      <div class="bar"><span class="title">${this.#title} schema</span>${extra}<span class="gap"></span>${readOnly ? nothing : this.#actions()}</div>
-      ${this.#editors.length > 1 ? html`<div class="bar minor">${tabs(`${this.#title} texts`, names, String(this.#shown), (key) => this.#show(Number(key)))}</div>` : nothing}
-      ${this.#editors.map((editor, index) => html`<div class="editor" ?hidden=${index !== this.#shown}>${editor.dom}</div>`)}
-      ${this.#isShared(this.#shown) ? notice("note", `Shared with the ${other}. ${parting}`) : nothing}
+      <div class="bar"><span class="title">${this.#title} schema</span>${extra}<span class="gap"></span>
+        ${readOnly ? nothing : this.#actions((this.#files?.syntax ?? syntax) === "idl")}</div>
+      ${files}
+      <div class="editor" ?hidden=${Boolean(this.#files?.hidesMain)}>${this.#editor.dom}</div>
       ${unwrapped ? notice("note", unwrapped) : nothing}
       ${this.#details()}
       <div class="bar foot">${this.#footer()}</div>
@@ -225,6 +163,7 @@ export class SchemaPane {
   }
 
   destroy(): void {
-    for (const editor of this.#editors) editor.destroy();
+    this.#editor.destroy();
+    this.#files?.destroy();
   }
 }

@@ -1,6 +1,6 @@
 // The verdict in both directions, and the order to roll the change out in.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Advice, Case, Report, Side, Verdict } from "../../wasm/full.js";
+import type { Advice, Side, Summary, Verdict } from "../../wasm/full.js";
 import { TONES, verdictLabel } from "../ui/labels.js";
 import { select, sign, type Tone } from "../ui/widgets.js";
 import type { Context } from "./context.js";
@@ -17,7 +17,7 @@ function fares(verdict: Verdict, guessed: boolean, who: Side): string {
 }
 
 /** The first line is the headline. Under an alert, what the schemas say is no longer good news. */
-export function verdictLines(report: Report): VerdictLine[] {
+export function verdictLines(report: Summary): VerdictLine[] {
   const alerts = report.alerts.map(
     ({ severity, message: text }): VerdictLine =>
       severity === "error" ? { tone: "bad", label: "Error", text } : { tone: "warn", label: "Warning", text },
@@ -43,15 +43,6 @@ export function adviceSentences(advice: Advice[]): string[] {
   return distinct.size === 1
     ? [...distinct]
     : advice.map(({ newer, message }) => `If the ${newer} is newer: ${message}`);
-}
-
-export function swapped({ writer, reader = "", references, readerReferences, newer }: Case): Partial<Case> {
-  const sides = readerReferences && { references: readerReferences, readerReferences: references ?? [] };
-  return {
-    ...(reader.trim() && { writer: reader, reader: writer }),
-    ...sides,
-    newer: newer && (newer === "writer" ? "reader" : "writer"),
-  };
 }
 
 export function verdictBar({ model }: Context): TemplateResult {

@@ -1,5 +1,5 @@
 // Notices when a paste or a drop has replaced the writer with a schema for something else.
-import type { Report } from "../../wasm/full.js";
+import type { Summary } from "../../wasm/full.js";
 
 export class WriterWatch {
   /** Of the last valid writer, so that emptying the editor before pasting makes no difference. */
@@ -11,7 +11,7 @@ export class WriterWatch {
   }
 
   /** Takes every report. True once for each replacement, as soon as the pasted writer is valid. */
-  isReplaced(writer: string, report: Report | undefined): boolean {
+  isReplaced(writer: string, report: Summary | undefined): boolean {
     const root = report?.writer.name;
     if (root === undefined) return false;
     const isReplaced = writer === this.#pasted && root !== this.#root;

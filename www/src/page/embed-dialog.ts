@@ -1,11 +1,12 @@
 import { html, nothing } from "lit";
 import "../embed/loader.js";
-import type { Case } from "../../wasm/full.js";
+import type { Case, Summary } from "../../wasm/full.js";
 import { PANES, type PaneName } from "../message/context.js";
 import { openDialog } from "../ui/dialog.js";
 import { loopbackWarning } from "../ui/loopback.js";
 import { checkbox, copyButton, select, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
+import { withFilesInUse } from "./files-in-use.js";
 
 /** Stands in until the preview has been measured. */
 const USUAL_HEIGHT = 1600;
@@ -25,9 +26,9 @@ function watchHeight(frame: HTMLIFrameElement, measured: (height: number) => voi
 
 const attribute = (text: string) => text.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
 
-export async function openEmbedDialog(input: Case): Promise<void> {
+export async function openEmbedDialog(input: Case, report: Summary | undefined): Promise<void> {
   const site = new URL(".", location.href).href;
-  const link = await call("toLink", input, "");
+  const link = await call("toLink", withFilesInUse(input, report), "");
   const state = {
     form: "script" as "script" | "iframe",
     panes: [...PANES] as PaneName[],

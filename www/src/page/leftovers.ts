@@ -2,7 +2,7 @@
 import type { Case } from "../../wasm/full.js";
 import { EXAMPLES } from "./examples.js";
 
-const EXAMPLE_TEXTS = new Set(
+const EXAMPLE_TEXTS = new Set<unknown>(
   EXAMPLES.flatMap(({ case: { writer, reader, record, bytes, references = [], readerReferences = [] } }) =>
     [writer, reader, record, bytes, ...references, ...readerReferences].filter(Boolean),
   ),

@@ -86,7 +86,7 @@ async function offerFile(file: File): Promise<boolean> {
 }
 
 async function takeFiles(files: File[]): Promise<void> {
-  if (files[0] && (await offerFile(files[0]))) return;
+  if (files.length === 1 && (await offerFile(files[0] as File))) return;
   if (view === "message")
     announce(
       "note",
@@ -106,10 +106,10 @@ function drawHeader(): void {
     return html`<a class="button" href="./${searchFor(name)}" aria-current=${name === view ? "page" : nothing} @click=${open}>${VIEWS[name]}</a>`;
   };
   const share = reporting(async () =>
-    (await import("./share-dialog.js")).openShareDialog(shared(message.case), message.report),
+    (await import("./share-dialog.js")).openShareDialog(shared(message.case), message.currentReport),
   );
   const embed = reporting(async () =>
-    (await import("./embed-dialog.js")).openEmbedDialog(shared(message.case)),
+    (await import("./embed-dialog.js")).openEmbedDialog(shared(message.case), message.currentReport),
   );
   render(
     html`<nav class="tabs" aria-label="Views">${(Object.keys(VIEWS) as ViewName[]).map(link)}</nav>

@@ -1,5 +1,5 @@
 // A report for a bug tracker or a pull request. Whatever came from the user stays inside a code block.
-import type { Report } from "../../wasm/full.js";
+import type { Summary } from "../../wasm/full.js";
 import { adviceSentences, verdictLines } from "../message/verdict.js";
 
 function codeBlock(lines: string[]): string {
@@ -10,7 +10,7 @@ function codeBlock(lines: string[]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-export function markdownReport(report: Report, link: string | undefined): string {
+export function markdownReport(report: Summary, link: string | undefined): string {
   const [headline = "No verdict", ...rest] = verdictLines(report).map(({ text }) => text);
   const { advice, problems, findings, findingCount } = report;
   const lines = [

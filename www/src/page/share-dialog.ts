@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import type { Case, Report } from "../../wasm/full.js";
+import type { Case, Summary } from "../../wasm/full.js";
 import { toCaseFile } from "../library/links.js";
 import { download, siteAddress } from "../ui/browser.js";
 import { openDialog } from "../ui/dialog.js";
@@ -7,9 +7,11 @@ import { linkOffer } from "../ui/link-offer.js";
 import { loopbackWarning } from "../ui/loopback.js";
 import { button, copyButton } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
+import { withFilesInUse } from "./files-in-use.js";
 import { markdownReport } from "./markdown.js";
 
-export async function openShareDialog(input: Case, report: Report | undefined): Promise<void> {
+export async function openShareDialog(whole: Case, report: Summary | undefined): Promise<void> {
+  const input = withFilesInUse(whole, report);
   const link = await call("toLink", input, siteAddress()).catch(() => undefined);
   const offer = await linkOffer("case", link, `the schemas and your ${input.source}`);
   const buttons = html`${report ? copyButton("Copy Markdown report", () => markdownReport(report, link), "outlined") : nothing}

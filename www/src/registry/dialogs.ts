@@ -3,6 +3,7 @@ import { html, nothing } from "lit";
 import type { Action, ImportFile, Level, Mode } from "../../wasm/full.js";
 import { download, readText, siteAddress } from "../ui/browser.js";
 import { openDialog } from "../ui/dialog.js";
+import { NO_SCHEMAS, pathOf, schemasIn } from "../ui/folders.js";
 import { linkOffer } from "../ui/link-offer.js";
 import { loopbackWarning } from "../ui/loopback.js";
 import { button, checkbox, counted, filePicker, messageOf, notice, select, typedIn } from "../ui/widgets.js";
@@ -25,11 +26,12 @@ let lastBatch = 0;
 
 /** A workspace file opens as a workspace of its own. Anything else is returned, for importing. */
 export async function openWorkspaceFiles(model: Model, files: File[]): Promise<ImportFile[]> {
+  if (files.length === 0) throw new Error(NO_SCHEMAS);
   const rest: ImportFile[] = [];
   // A browser does not say which folder a file is from, but those that are chosen together share one.
   const batch = ++lastBatch;
   for (const file of files) {
-    const name = file.webkitRelativePath || file.name;
+    const name = pathOf(file);
     const text = await readText(file, name);
     if (!text.includes('"avro-playground-workspace"')) rest.push({ name, text, batch });
     else {
@@ -60,15 +62,6 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       if (rest.length === 0) close();
       change({ files: [...state.files, ...rest] });
     };
-    const pickFolder = async (inside: File[]) => {
-      const schemas = inside.filter(({ name }) => /\.avsc$/i.test(name));
-      if (schemas.length === 0) throw new Error("That folder has no .avsc files.");
-      await pick(
-        schemas.sort((a, b) =>
-          a.webkitRelativePath.localeCompare(b.webkitRelativePath, "en", { numeric: true }),
-        ),
-      );
-    };
     const all = [
       ...state.files,
       ...(state.pasted.trim() ? [{ name: "The pasted text", text: state.pasted }] : []),
@@ -86,9 +79,9 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
         );
       close();
     };
-    return html`<p>Choose <code>.avsc</code> files, a workspace file, or your registry's replies to <code>GET /schemas</code>, <code>/config</code> and <code>/mode</code>.</p>
+    return html`<p>Choose <code>.avsc</code>, <code>.avdl</code> or <code>.avpr</code> files, a workspace file, or your registry's replies to <code>GET /schemas</code>, <code>/config</code> and <code>/mode</code>.</p>
       <div class="cluster">${filePicker("Choose files", (picked) => pick(picked).catch(failed), { kind: "outlined", multiple: true })}
-        ${filePicker("Choose a folder", (inside) => pickFolder(inside).catch(failed), { kind: "outlined", folder: true })}<span>${counted(state.files.length, "file")} chosen</span></div>
+        ${filePicker("Choose a folder", (inside) => pick(schemasIn(inside)).catch(failed), { kind: "outlined", folder: true })}<span>${counted(state.files.length, "file")} chosen</span></div>
       <textarea rows="4" aria-label="Or paste one" placeholder="Or paste one here" @input=${(event: Event) => change({ pasted: typedIn(event) })}></textarea>
       <p>A list of schemas does not say the registry's level or mode. Unless you add those replies, choose them:</p>
       <div class="cluster">${select("Level", { "": "Level…", ...LEVELS }, state.level, (level) => change({ level }))}${select("Mode", { "": "Mode…", ...MODES }, state.mode, (mode) => change({ mode }))}</div>

@@ -1,7 +1,7 @@
 // An editor that keeps what was typed for each subject, and otherwise shows the subject's latest version.
 // A draft keeps the references of the schema that it started from, until the user changes them.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Draft, Problem, Reference, ReferenceChoice, SubjectView } from "../../wasm/full.js";
+import type { Draft, Reference, ReferenceChoice, SchemaText, SubjectView } from "../../wasm/full.js";
 import { warnBeforeLeaving } from "../ui/browser.js";
 import { SchemaEditor } from "../ui/schema-editor.js";
 import { messageOf, select } from "../ui/widgets.js";
@@ -10,6 +10,7 @@ import type { Model } from "./model.js";
 interface Contents {
   schema: string;
   carried: Reference[];
+  root?: string;
 }
 
 interface Work {
@@ -36,18 +37,19 @@ export class DraftEditor {
     this.#editor = new SchemaEditor({
       root: model.root,
       label,
-      hint: "Paste a schema, or drop an .avsc file.",
-      changed: (schema) => this.#edit({ schema }),
+      hint: "Paste a schema, or drop its files.",
+      changed: (schema) => this.#edit({ schema, root: this.#editor.root }),
+      redraw: () => model.redraw(),
       failed: (error) => model.say("bad", messageOf(error)),
       references: () => this.#referenceTexts(),
-      confirmed: (problems, schema) => this.#refusedFor(problems, schema),
+      inspect: (schema, root) => model.ask("inspect", this.#work.subject, { ...this.draft, schema, root }),
     });
     warnBeforeLeaving(() => [...this.#works.values()].some((work) => this.#isUnsaved(work)));
   }
 
   get draft(): Contents {
-    const { schema, carried } = this.#work.edited ?? this.#latest;
-    return { schema, carried };
+    const { schema, carried, root } = this.#work.edited ?? this.#latest;
+    return { schema, carried, root };
   }
 
   #edit(change: Partial<Contents>): void {
@@ -57,19 +59,18 @@ export class DraftEditor {
   /** Starts from a schema that the workspace holds. */
   startFrom(schema: string, carried: Reference[]): void {
     this.#work.stored.add(schema);
-    this.#edit({ schema, carried });
+    this.#edit({ schema, carried, root: undefined });
   }
 
   /** Runs a change that stores the draft on show, and notes it if `save` says that it did. */
   async store(save: (draft: Draft) => Promise<boolean>): Promise<void> {
-    const [work, { schema, carried }] = [this.#work, this.draft];
+    const [work, draft] = [this.#work, this.draft];
     // A type that was found by name is stored at today's version, so the draft must stay there too.
-    const choices = await this.#model
-      .ask("referenceChoices", work.subject, { schema, carried })
-      .catch(() => []);
-    if (!(await save({ schema, carried }))) return;
-    work.stored.add(schema);
-    if (work.edited?.schema === schema) work.edited.carried = choices.flatMap(({ chosen }) => chosen ?? []);
+    const choices = await this.#model.ask("referenceChoices", work.subject, draft).catch(() => []);
+    if (!(await save(draft))) return;
+    work.stored.add(draft.schema);
+    if (work.edited?.schema === draft.schema)
+      work.edited.carried = choices.flatMap(({ chosen }) => chosen ?? []);
   }
 
   #isUnsaved({ workspace, edited, stored }: Work): boolean {
@@ -78,24 +79,13 @@ export class DraftEditor {
   }
 
   /** The latest version's references, whose names are then completed and suggested. */
-  async #referenceTexts(): Promise<string[]> {
+  async #referenceTexts(): Promise<SchemaText[]> {
     const { version } = this.#latest;
     if (version === undefined) return [];
     const input = await this.#model
       .ask("caseOf", this.#work.subject, version, version)
       .catch(() => undefined);
     return input?.references ?? [];
-  }
-
-  /** Only the workspace knows which names other subjects define, so it says which problem is real. */
-  async #refusedFor(problems: Problem[], schema: string): Promise<Problem[]> {
-    const refusal = await this.#model
-      .ask("review", this.#work.subject, { ...this.draft, schema })
-      .then(() => "", messageOf);
-    // A refusal has no position of its own. Its sentence starts with one.
-    return problems.filter(({ range }) =>
-      refusal.startsWith(`Line ${range?.line}, column ${range?.column}:`),
-    );
   }
 
   #reference({ name, chosen, options }: ReferenceChoice): TemplateResult {
@@ -122,6 +112,7 @@ export class DraftEditor {
     const latest = versions.findLast(({ deleted }) => !deleted);
     this.#latest = { schema, carried: latest?.references ?? [], version: latest?.version };
     work.stored.add(schema);
+    this.#editor.root = this.draft.root;
     if (isSwitch) this.#editor.startOver(this.draft.schema);
     else this.#editor.text = this.draft.schema;
     const { value: choices = [] } = this.#model.watch(
@@ -130,7 +121,7 @@ export class DraftEditor {
       subject,
       this.draft,
     );
-    return html`<div class="editor boxed">${this.#editor.dom}</div>
+    return html`<div class="editor boxed">${this.#editor.dom}</div>${this.#editor.rootChoice()}
       ${choices.length > 0 ? html`<div class="cluster" role="group" aria-label="References">${choices.map((choice) => this.#reference(choice))}</div>` : nothing}`;
   }
 }

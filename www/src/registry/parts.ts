@@ -1,6 +1,6 @@
 // Templates that several of the Registry view's panels use.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Check, DiffLine, Judgement, Level, Mode, Review, Scope } from "../../wasm/full.js";
+import type { DiffLine, Harm, Judgement, Level, Mode, Review, Scope } from "../../wasm/full.js";
 import * as allowed from "../library/settings.js";
 import { verdictSign } from "../ui/labels.js";
 import { button, notice, number, prose, type Tone } from "../ui/widgets.js";
@@ -66,7 +66,7 @@ export function reviewOf(
     findings,
     registry,
     case: input,
-  }: Check) => html`<li>${verdictSign(registry?.accepts === false ? "breaks" : verdict)}<div>
+  }: Harm) => html`<li>${verdictSign(registry?.accepts === false ? "breaks" : verdict)}<div>
     <b>${title}</b>${registry?.accepts ? " (the registry lets this pass)" : ""}
     ${findings.slice(0, 5).map(({ message }) => html`<p>${prose(message)}</p>`)}${findings.length > 5 ? html`<p>And ${findings.length - 5} more.</p>` : nothing}
     <div class="actions">${button("Open in Message view", () => model.shell.openCase(input), { kind: "outlined" })}</div></div></li>`;

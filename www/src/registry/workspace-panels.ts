@@ -1,6 +1,6 @@
 // The panels that are about the whole workspace: its settings, and finding a message's schema.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Flavour, Overview, Scope, Writer } from "../../wasm/full.js";
+import type { Flavour, Overview, Scope, WriterMatch } from "../../wasm/full.js";
 import { Editor } from "../ui/editor.js";
 import { button } from "../ui/widgets.js";
 import type { Model } from "./model.js";
@@ -38,7 +38,7 @@ export class LookupPanel {
 
   template(): TemplateResult {
     const model = this.#model;
-    const writer = ({ subject, version, id, case: input }: Writer) =>
+    const writer = ({ subject, version, id, case: input }: WriterMatch) =>
       html`<li><div class="cluster"><span>Written with <b>${subject}</b> version ${version}, id ${id}</span>${button("Decode it", () => model.shell.openCase(input), { kind: "primary" })}</div></li>`;
     const { text } = this.editor;
     return html`<div class="stack padded"><div class="editor boxed short">${this.editor.dom}</div>

@@ -34,17 +34,29 @@ export function adoptStyles(root: ShadowRoot | Document, ...styles: string[]): v
   }
 }
 
+/** A folder gives the schema files inside it, which may be none. */
 export function onFilesDropped(target: EventTarget, take: (files: File[]) => unknown): void {
   const filesOf = (event: Event) =>
     (event as DragEvent).dataTransfer?.types.includes("Files") ? (event as DragEvent).dataTransfer : null;
   target.addEventListener("dragover", (event) => filesOf(event) && event.preventDefault());
-  target.addEventListener("drop", (event) => {
-    const files = [...(filesOf(event)?.files ?? [])];
-    if (files.length === 0) return;
+  target.addEventListener("drop", async (event) => {
+    const dropped = filesOf(event);
+    if (!dropped?.files.length) return;
     event.preventDefault();
     event.stopPropagation();
-    take(files);
+    const entries = Array.from(dropped.items, (item) => item.webkitGetAsEntry() ?? []).flat();
+    const hasFolder = entries.some((entry) => entry.isDirectory);
+    take(
+      hasFolder
+        ? await (await import("./folders.js")).schemasAmong(entries).catch(() => [])
+        : [...dropped.files],
+    );
   });
+}
+
+export function onlyFile([file, another]: File[]): File {
+  if (!file || another) throw new Error("Drop just one file here.");
+  return file;
 }
 
 export const toHex = (bytes: Uint8Array, separator = "") =>

@@ -1,4 +1,4 @@
-// A CodeMirror editor for JSON or bytes, with the engine's problems underlined.
+// A CodeMirror editor for JSON, IDL or bytes, with the engine's problems underlined.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
 import { Compartment, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
@@ -11,9 +11,9 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import type { Completion, Problem } from "../../wasm/full.js";
+import type { Completion, Problem, Syntax } from "../../wasm/full.js";
 import { onFilesDropped } from "./browser.js";
-import { jsonColours } from "./json-colours.js";
+import { jsonColours } from "./colours.js";
 import { unmarked } from "./widgets.js";
 
 export interface EditorOptions {
@@ -27,7 +27,7 @@ export interface EditorOptions {
   /** The pointer or the cursor is at this offset, or has left. */
   pointed?: (offset: number | undefined) => void;
   complete?: (before: string) => Promise<Completion[]>;
-  dropped?: (file: File) => void;
+  dropped?: (files: File[]) => void;
 }
 
 interface Span {
@@ -38,6 +38,7 @@ interface Span {
 /** Characters that look like nothing, or like a space, but are not. */
 const INVISIBLE = /[^\P{C}\t\r\n]|[\u00a0\u202f]/gu;
 const undoHistory = new Compartment();
+const colouring = new Compartment();
 const light = StateEffect.define<Span[]>();
 const lit = StateField.define<DecorationSet>({
   create: () => Decoration.none,
@@ -56,10 +57,12 @@ const lit = StateField.define<DecorationSet>({
 export class Editor {
   readonly dom: HTMLElement;
   readonly #view: EditorView;
+  readonly #changed: EditorOptions["changed"];
   #text = "";
   #problems: Problem[] = [];
   #isLit = false;
   #isSetting = false;
+  #isIdl = false;
 
   constructor({
     label,
@@ -83,7 +86,7 @@ export class Editor {
       highlightSpecialChars({ specialChars: INVISIBLE }),
       placeholder(hint),
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      plain ? [] : jsonColours,
+      colouring.of(plain ? [] : jsonColours),
       lit,
       EditorView.updateListener.of(({ changes, docChanged, selectionSet, state, view }) => {
         if (this.#isSetting) return;
@@ -103,8 +106,9 @@ export class Editor {
       }),
     ];
     this.#view = new EditorView({ extensions, root });
+    this.#changed = changed;
     this.dom = this.#view.dom;
-    if (dropped && !readOnly) onFilesDropped(this.dom, ([file]) => file && dropped(file));
+    if (dropped && !readOnly) onFilesDropped(this.dom, dropped);
     if (complete && !readOnly)
       this.dom.addEventListener("focusin", () => void this.#addCompletion(complete), { once: true });
   }
@@ -113,6 +117,14 @@ export class Editor {
   async #addCompletion(complete: NonNullable<EditorOptions["complete"]>): Promise<void> {
     const { completion } = await import("./completion.js");
     this.#view.dispatch({ effects: StateEffect.appendConfig.of(completion(complete)) });
+  }
+
+  /** IDL's colours are loaded with the first text that needs them. */
+  async colourAs(syntax: Syntax | undefined): Promise<void> {
+    if (!syntax || this.#isIdl === (syntax === "idl")) return;
+    this.#isIdl = !this.#isIdl;
+    const { idlColours } = await import("./idl-colours.js");
+    this.#view.dispatch({ effects: colouring.reconfigure(this.#isIdl ? idlColours : jsonColours) });
   }
 
   get text(): string {
@@ -136,6 +148,12 @@ export class Editor {
       annotations: isFirst ? Transaction.addToHistory.of(false) : isolateHistory.of("full"),
     });
     this.#isSetting = false;
+  }
+
+  /** The same text in another layout, which counts as typed and not as replaced. */
+  reformat(text: string): void {
+    this.text = text;
+    this.#changed?.(text, false);
   }
 
   /** Shows another document: Ctrl+Z does not lead back to the one before. */

@@ -19,16 +19,18 @@ function notLoaded(error: unknown): never {
   );
 }
 
-export async function fullEngine(): Promise<Pick<typeof full, "Evaluation" | "formatJson">> {
+export type Engine = Pick<typeof small, "Evaluation" | "formatJson" | "takeShortfall">;
+
+export async function fullEngine(): Promise<Engine> {
   await loadEngine(() => urls.full).catch(notLoaded);
   hasFull = true;
-  return { Evaluation: full.Evaluation, formatJson: full.formatJson };
+  return { Evaluation: full.Evaluation, formatJson: full.formatJson, takeShortfall: full.takeShortfall };
 }
 
 /** The full engine is also the faster, so it is used once it is here. */
-export async function anyEngine(): Promise<Pick<typeof small, "Evaluation" | "formatJson">> {
+export async function anyEngine(): Promise<Engine> {
   if (hasFull) return fullEngine();
   smallLoading ??= loadSmall({ module_or_path: urls.small }).catch(notLoaded);
   await smallLoading;
-  return { Evaluation: small.Evaluation, formatJson: small.formatJson };
+  return { Evaluation: small.Evaluation, formatJson: small.formatJson, takeShortfall: small.takeShortfall };
 }

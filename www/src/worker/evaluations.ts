@@ -1,13 +1,19 @@
 // Keeps each view's latest evaluation, so that the view can ask for more of it later.
-import type { Case, Evaluation, Report } from "../../wasm/full.js";
+import type { Case, Evaluation, Summary } from "../../wasm/full.js";
 import type * as small from "../../wasm/small.js";
 import { forEngine } from "../library/case.js";
-import { anyEngine, fullEngine } from "./engines.js";
+import { anyEngine, type Engine, fullEngine } from "./engines.js";
 
 /** From this many characters, fetching the faster engine pays for itself. */
 const LARGE = 300_000;
 
 export type Question = Exclude<keyof Evaluation, "free" | symbol>;
+
+export interface Evaluated {
+  report: Summary;
+  /** Whether the full engine would add to it, such as a quick fix. */
+  lacksExtras: boolean;
+}
 
 const held = new Map<number, { input: Case; evaluation: small.Evaluation }>();
 
@@ -16,25 +22,29 @@ export function release(view: number): void {
   held.delete(view);
 }
 
-function hold(view: number, input: Case, engine: { Evaluation: typeof small.Evaluation }): small.Evaluation {
+function hold(view: number, input: Case, engine: Engine): small.Evaluation {
   release(view);
   const evaluation = new engine.Evaluation(input);
   held.set(view, { input, evaluation });
   return evaluation;
 }
 
-export async function evaluate(view: number, given: Case, findings: number): Promise<Report> {
+export async function evaluate(view: number, given: Case, findings: number): Promise<Evaluated> {
   const input = forEngine(given);
   const size = [input.writer, input.reader, input.record, input.bytes].reduce(
     (sum, text) => sum + (text?.length ?? 0),
     0,
   );
-  const wantsFull = size > LARGE || input.writeFraming === "glue-zlib";
-  const report = hold(view, input, await (wantsFull ? fullEngine().catch(anyEngine) : anyEngine())).report(
-    findings,
-  );
-  // These can be megabytes long, and the view asks for them only to copy them.
-  return { ...report, hex: report.hex?.slice(0, 2), resolved: report.resolved?.slice(0, 1), records: [] };
+  const engine = await (size > LARGE ? fullEngine().catch(anyEngine) : anyEngine());
+  const [report, shortfall] = [hold(view, input, engine).summary(findings), engine.takeShortfall()];
+  if (shortfall !== "answer") return { report, lacksExtras: shortfall === "extras" };
+  release(view);
+  await loadFullEngine();
+  return evaluate(view, given, findings);
+}
+
+export async function loadFullEngine(): Promise<void> {
+  await fullEngine();
 }
 
 /** Answers `undefined` if this worker has no evaluation for the view, as after a restart. */

@@ -12,6 +12,7 @@ const MATCHES = 1000;
 export interface FileSource {
   file: Blob;
   reader: string;
+  readerRoot?: string;
   dialect: Dialect;
 }
 
@@ -105,10 +106,18 @@ function row({ columns }: OpenFile, index: number, line: string, unreadable?: bo
   return { index, unreadable, cells: columns > 0 && !unreadable ? memberValues(line) : [line.slice(0, 400)] };
 }
 
-export async function openFile({ file, reader, dialect }: FileSource): Promise<ContainerHeader | undefined> {
+export async function openFile({
+  file,
+  reader,
+  readerRoot: root,
+  dialect,
+}: FileSource): Promise<ContainerHeader | undefined> {
   await fullEngine();
   cancelFileWork();
-  const options = { reader: reader.trim() ? Schema.parse(reader, { lenient: true }) : undefined, dialect };
+  const options = {
+    reader: reader.trim() ? Schema.parse(reader, { root, lenient: true }) : undefined,
+    dialect,
+  };
   for await (const header of readContainer(file, options)) {
     if (header.type !== "header") continue;
     const status: FileStatus = {
@@ -222,12 +231,12 @@ export function startExport(id: number): void {
 
 export async function startWriting(
   id: number,
-  schema: string,
+  { schema, root }: { schema: string; root?: string },
   json: Blob,
   options: WriteOptions,
 ): Promise<void> {
   await fullEngine();
-  outputs.set(id, writeContainer(Schema.parse(schema, { lenient: true }), json, options));
+  outputs.set(id, writeContainer(Schema.parse(schema, { root, lenient: true }), json, options));
 }
 
 export async function endOutput(id: number): Promise<void> {

@@ -5,9 +5,10 @@ import { setUrls } from "./engines.js";
 import * as evaluations from "./evaluations.js";
 import * as files from "./files.js";
 import type { Reply, Request } from "./protocol.js";
+import * as schemaFiles from "./schema-files.js";
 import * as workspaces from "./workspaces.js";
 
-const api = { ...evaluations, ...files, ...workspaces, toLink };
+const api = { ...evaluations, ...files, ...schemaFiles, ...workspaces, toLink };
 export type Api = typeof api;
 
 const reply = (message: Reply) => postMessage(message);

@@ -1,9 +1,10 @@
 //! A changed type can leave behind a default that no longer fits it, or that now means something else.
 
+use super::candidates::set_default;
 use crate::dialect::Dialect;
 use crate::plan::Plan;
-use crate::sample::{Taste, sample_json};
-use crate::schema::{Field, Schema};
+use crate::sample::{SampleSize, sample_json};
+use crate::schema::{Amendment, Field, Schema};
 use crate::text::Edit;
 use hashbrown::HashMap;
 use std::rc::Rc;
@@ -15,8 +16,8 @@ fn fields(schema: &Schema) -> impl Iterator<Item = ((&str, &str), &Field)> {
     })
 }
 
-/// Edits to `new` that reset the defaults spoilt since `old`. Meaning is compared only around `reinterpreted`.
-pub fn resets(old: &Rc<Schema>, new: &Rc<Schema>, reinterpreted: &[Edit]) -> Vec<Edit> {
+/// Amendments to `new` that reset the defaults spoilt since `old`. Meaning is compared only around `reinterpreted`.
+pub fn resets(old: &Rc<Schema>, new: &Rc<Schema>, reinterpreted: &[Edit]) -> Vec<Amendment> {
     let before: HashMap<_, _> = fields(old).collect();
     let is_spoilt = |was: Option<&&Field>, field: &Field| match (was, field.default_bytes()) {
         (None, bytes) => bytes.is_none(),
@@ -30,9 +31,8 @@ pub fn resets(old: &Rc<Schema>, new: &Rc<Schema>, reinterpreted: &[Edit]) -> Vec
     };
     let spoilt = fields(new).filter(|(key, field)| is_spoilt(before.get(key), field));
     let edits = spoilt.filter_map(|(_, field)| {
-        let span = field.default.as_ref()?.span;
-        let zero = sample_json(new, field.of, Taste::Zero, Dialect::FieldDefault).ok()?;
-        (new.text(span) != zero).then(|| Edit::new(span, zero))
+        let zero = sample_json(new, field.of, SampleSize::Zero, Dialect::FieldDefault).ok()?;
+        (field.default.as_ref()?.json != zero).then(|| set_default(field.span, &zero))
     });
-    edits.take(50).collect()
+    edits.take(crate::limits::RESET_DEFAULTS).collect()
 }

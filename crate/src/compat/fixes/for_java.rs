@@ -1,10 +1,8 @@
-//! The edits that make Avro Java's readers agree with the specification.
+//! What makes Avro Java's readers agree with the specification.
 
-use super::candidates::Proposer;
-use super::editor::{Clash, Editor};
+use super::candidates::{Proposer, add_type_alias, slot_of};
 use crate::compat::java_reader::Cause;
-use crate::schema::{Name, NodeId};
-use crate::text::Edit;
+use crate::schema::{Amendment, Clash, Copied, Name, NodeId};
 use crate::wire::Input;
 
 impl Proposer<'_> {
@@ -22,62 +20,53 @@ impl Proposer<'_> {
                         self.reader.label(branch.node),
                         field.name
                     );
-                    self.in_reader(title, self.reader.moving_first(&field.of, index));
+                    self.in_reader(title, vec![Amendment::MoveBranchFirst { slot: slot_of(field), index }]);
                 }
                 self.defaults(field);
             }
             Cause::WriterDefault { record, field } => {
                 let field = &self.writer.fields(record)[field];
-                let Some(default) = &field.default else { return };
-                let edits =
-                    Editor(self.writer).remove(field.span, &|_, member| member.contains(default.span));
-                self.in_writer(format!("Remove the default of the writer's `{}`", field.name), edits);
+                let amendments = vec![Amendment::RemoveDefault { field: field.span }];
+                self.in_writer(format!("Remove the default of the writer's `{}`", field.name), amendments);
             }
         }
     }
 
     /// Takes `alias` from each of the reader's types that has it, but for `kept`.
-    fn without_alias(&self, alias: &Name, kept: Option<NodeId>) -> Vec<Edit> {
+    fn without_alias(&self, alias: &Name, kept: Option<NodeId>) -> Vec<Amendment> {
         let others = (0..).zip(self.reader.nodes()).filter(|(id, _)| Some(*id) != kept);
         let holders = others.filter_map(|(_, node)| {
             Some((node.span, node.named()?.aliases.iter().position(|own| own == alias)?))
         });
-        holders.flat_map(|(span, index)| Editor(self.reader).remove_alias(span, index)).collect()
+        holders.map(|(owner, index)| Amendment::RemoveAliases { owner, indexes: vec![index] }).collect()
     }
 
     fn pair_by_alias(&mut self, written: NodeId, read: NodeId) {
         let node = self.reader.node(read);
         let Some((from, to)) = self.writer.node(written).named().zip(node.named()) else { return };
-        let mut edits = self.without_alias(&from.name, Some(read));
+        let mut amendments = self.without_alias(&from.name, Some(read));
         let (alias, owner) = (from.name.full(), to.name.full());
-        let title = match (to.answers_to(&from.name), edits.is_empty()) {
+        let title = match (to.answers_to(&from.name), amendments.is_empty()) {
             (true, _) => format!("Remove the alias `{alias}` from the reader's other types"),
             (false, is_unused) => {
-                edits.push(Editor(self.reader).add_type_alias(node, &from.name));
+                amendments.push(add_type_alias(node, &from.name));
                 format!(
                     "Give `{owner}` the alias `{alias}` in the reader{}",
                     if is_unused { "" } else { ", and no other type" }
                 )
             }
         };
-        self.in_reader(title, edits);
+        self.in_reader(title, amendments);
     }
 
     fn keep_apart(&mut self, written: NodeId) {
         let Some(named) = self.writer.node(written).named() else { return };
-        let (editor, union) = (Editor(self.reader), self.step.reader);
-        let branch = editor.transplant(self.writer, written, union.span.after(), Clash::UseExisting);
-        let mut edits = self.without_alias(&named.name, None);
-        match self.reader.node(union.node).is_union() {
-            true => edits.push(editor.append(union.span, &branch)),
-            false => edits.extend([
-                Edit::new(union.span.before(), "["),
-                Edit::new(union.span.after(), format!(", {branch}]")),
-            ]),
-        }
+        let mut amendments = self.without_alias(&named.name, None);
+        let branches = vec![Copied { node: written, clash: Clash::UseExisting }];
+        amendments.push(Amendment::AddBranches { slot: self.reader_slot(self.step.reader), branches });
         self.in_reader(
             format!("Keep `{}` as a branch of the reader, instead of an alias", named.name.full()),
-            edits,
+            amendments,
         );
     }
 }

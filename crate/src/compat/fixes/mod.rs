@@ -3,11 +3,11 @@
 
 mod candidates;
 mod defaults;
-mod editor;
 mod for_java;
 
 use super::{Comparison, Finding, Rule, Severity, Side};
-use crate::schema::{Gravity, Schema};
+use crate::schema::{Amendment, MistakeLevel, Schema, SchemaText};
+use crate::syntax::{outer_edit, spell};
 use crate::text::{Edit, apply_edits};
 use hashbrown::HashMap;
 use serde::Serialize;
@@ -25,9 +25,14 @@ pub struct Fix {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reader: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub references: Option<Vec<String>>,
+    pub references: Option<Vec<SchemaText>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reader_references: Option<Vec<String>>,
+    pub reader_references: Option<Vec<SchemaText>>,
+    /// Present if the edit leaves the text with several types that could be the root, or renames the chosen one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reader_root: Option<String>,
     pub diff: Vec<Hunk>,
 }
 
@@ -43,11 +48,18 @@ pub struct Hunk {
 struct Candidate {
     title: String,
     side: Side,
-    edits: Vec<Edit>,
+    amendments: Vec<Amendment>,
 }
 
-fn references(schema: &Schema) -> Vec<String> {
-    schema.sources[1..].iter().map(|source| source.text.clone()).collect()
+fn references(schema: &Schema) -> Vec<SchemaText> {
+    schema.files[1..].iter().map(|file| file.given.clone()).collect()
+}
+
+/// The root to name, if what served for `old` would not give that of `new`.
+fn root_to_name(old: &Schema, new: &Schema) -> Option<String> {
+    let [(was_default, was), (is_default, name)] = [old, new]
+        .map(|schema| (schema.default_root == Some(schema.root.node), schema.node(schema.root.node).tag()));
+    (if was_default { !is_default } else { was != name }).then(|| name.to_owned())
 }
 
 /// Characters shown before an edit. Edits on one line that are closer than this are shown as one.
@@ -67,25 +79,25 @@ fn hunk(text: &str, edits: &[Edit]) -> Option<Hunk> {
 }
 
 fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Schema>> {
-    for (index, source) in (0..).zip(&schema.sources) {
-        let own = edits.iter().filter(|edit| edit.span.source == index);
-        let mut own: Vec<Edit> = own.map(|edit| source.outer_edit(edit)).collect();
-        own.sort_by_key(|edit| edit.span.start);
+    for (index, file) in (0..).zip(&schema.files) {
+        let own = edits.iter().filter(|edit| edit.span.file == index);
+        let mut own: Vec<Edit> = own.map(|edit| outer_edit(file, edit)).collect();
+        own.sort_by_key(|edit| (edit.span.start, edit.span.end));
         let are_near = |first: &Edit, second: &Edit| {
-            let gap = source.text.get(first.span.end as usize..second.span.start as usize);
+            let gap = file.given.text.get(first.span.end as usize..second.span.start as usize);
             gap.is_some_and(|gap| gap.len() < CONTEXT && !gap.contains('\n'))
         };
-        diff.extend(own.chunk_by(are_near).filter_map(|near| hunk(&source.text, near)));
+        diff.extend(own.chunk_by(are_near).filter_map(|near| hunk(&file.given.text, near)));
     }
-    let texts = schema.edited_texts(edits)?;
-    Schema::parse_lenient(&texts[0], &texts[1..]).ok().map(Rc::new)
+    schema.edited(edits).filter(Schema::is_usable).map(Rc::new)
 }
 
 fn mistakes(schema: &Schema) -> usize {
+    let counts = |mistake: &&_| crate::confluent::refuses(schema, mistake);
     schema
-        .problems
+        .mistakes
         .iter()
-        .filter(|problem| problem.gravity > Gravity::Warning || problem.refused_by_registry)
+        .filter(|mistake| mistake.kind.level() > MistakeLevel::Warning || counts(mistake))
         .count()
 }
 
@@ -117,17 +129,17 @@ impl Comparison {
     fn verified(
         &self,
         finding: &Finding,
-        Candidate { mut title, side, edits }: Candidate,
+        Candidate { mut title, side, amendments }: Candidate,
     ) -> Option<(Fix, bool)> {
         let (writer, reader) = (&self.plan.writer, &self.plan.reader);
-        let old = if side == Side::Writer { writer } else { reader };
-        let mut diff = Vec::new();
+        let (old, other) = if side == Side::Writer { (writer, reader) } else { (reader, writer) };
+        let (edits, mut diff) = (spell(old, &amendments, Some(other))?, Vec::new());
         let mut new = edited(old, &edits, &mut diff)?;
         let changes_meaning = matches!(finding.rule, Rule::DecimalMismatch | Rule::LogicalChange);
         if changes_meaning || mistakes(&new) > mistakes(old) {
             let resets = defaults::resets(old, &new, if changes_meaning { &edits } else { &[] });
             if !resets.is_empty() {
-                new = edited(&new, &resets, &mut diff)?;
+                new = edited(&new, &spell(&new, &resets, None)?, &mut diff)?;
                 title.push_str(", and reset the default");
             }
         }
@@ -139,7 +151,8 @@ impl Comparison {
         if !self.improves_to(&after, finding) {
             return None;
         }
-        let text = Some(new.sources[0].text.clone()).filter(|text| *text != old.sources[0].text);
+        let text = Some(new.files[0].given.text.clone()).filter(|text| *text != old.files[0].given.text);
+        let root = root_to_name(old, &new);
         let changed = Some(references(&new)).filter(|changed| *changed != references(old));
         // An enum's default is there to collapse symbols, so that is no mark against it.
         let losses = |comparison: &Self| {
@@ -151,22 +164,15 @@ impl Comparison {
                 })
                 .count()
         };
-        let fix = match side {
-            Side::Reader => Fix {
-                title,
-                side,
-                writer: None,
-                reader: text,
-                references: None,
-                reader_references: changed,
-                diff,
-            },
+        let (writer, reader, references, reader_references, root, reader_root) = match side {
+            Side::Reader => (None, text, None, changed, None, root),
             Side::Writer => {
                 // The reader may have been sharing these references, and must keep the old ones.
-                let reader_references = changed.as_ref().map(|_| references(reader));
-                Fix { title, side, writer: text, reader: None, references: changed, reader_references, diff }
+                let kept = changed.as_ref().map(|_| references(reader));
+                (text, None, changed, kept, root, None)
             }
         };
+        let fix = Fix { title, side, writer, reader, references, reader_references, root, reader_root, diff };
         Some((fix, losses(&after) > losses(self)))
     }
 

@@ -2,9 +2,9 @@
 //! shape, and force the value into it.
 
 use crate::encode::encode_default;
-use crate::json::{compact, parse_document};
+use crate::json::{java_json, member, parse_document};
 use crate::limits::DEFAULTS_SIZE;
-use crate::schema::{Kind, NodeId, Schema, member};
+use crate::schema::{Kind, NodeId, Schema};
 use crate::wire::{write_bytes, write_long};
 use jsonc_parser::ast::Value;
 use std::rc::Rc;
@@ -67,7 +67,7 @@ impl<'a> JavaDefaults<'a> {
         }
         // A default that leads back to itself overflows Java's stack.
         known[index] = Some(JavaDefault::Throws);
-        let (value, start) = (parse_document(schema.text(default.span)).ok(), self.out.len());
+        let (value, start) = (parse_document(&default.json).ok(), self.out.len());
         let is_empty_array =
             value.as_ref().and_then(Value::as_array).is_some_and(|array| array.elements.is_empty());
         let outcome = match value.and_then(|value| self.force(field.of.node, &value, depth)) {
@@ -131,8 +131,7 @@ impl<'a> JavaDefaults<'a> {
             }
             Kind::Map(_) => None,
             kind => {
-                let mut json = String::new();
-                compact(value, &mut json);
+                let json = java_json(value);
                 match encode_default(schema, id, &json) {
                     Ok(bytes) => self.out.extend(bytes),
                     Err(_) => self.coerce(kind, value)?,

@@ -1,7 +1,7 @@
 //! How Avro Java's readers pair types and fields. They first rename the writer's by every alias in the reader,
 //! wherever it stands and going by full names, and then look at nothing but names.
 
-use crate::schema::{Field, Kind, Name, Named, NodeId, Schema, Union};
+use crate::schema::{Field, Kind, Name, Named, NodeId, Sameness, Schema, Union};
 use hashbrown::{HashMap, HashSet};
 use std::cell::{Cell, RefCell};
 
@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
 
     /// Java leaves the names alone when the schemas are equal, and its equality overlooks aliases.
     pub fn skips_aliases(&self) -> bool {
-        self.writer.same_type(self.writer.root.node, self.reader, self.reader.root.node, &["aliases"])
+        self.writer.same_type(self.writer.root.node, self.reader, self.reader.root.node, Sameness::Java)
     }
 
     pub fn without_aliases(self) -> Self {

@@ -1,0 +1,50 @@
+//! Compatibility levels, and the comparisons that each calls for.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Level {
+    None,
+    #[default]
+    Backward,
+    BackwardTransitive,
+    Forward,
+    ForwardTransitive,
+    Full,
+    FullTransitive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    /// The new schema reads the old one's data.
+    Backward,
+    Forward,
+}
+
+/// One comparison that a level calls for. `index` is among the existing versions, oldest first.
+#[derive(Serialize, Tsify)]
+pub struct Pairing {
+    pub index: usize,
+    pub direction: Direction,
+}
+
+impl Level {
+    /// In the registry's order: newest first, and forward before backward.
+    pub fn pairings(self, versions: usize) -> Vec<Pairing> {
+        let directions: &[Direction] = match self {
+            Self::None => &[],
+            Self::Backward | Self::BackwardTransitive => &[Direction::Backward],
+            Self::Forward | Self::ForwardTransitive => &[Direction::Forward],
+            Self::Full | Self::FullTransitive => &[Direction::Forward, Direction::Backward],
+        };
+        let is_transitive =
+            matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive);
+        let compared = (0..versions).rev().take(if is_transitive { versions } else { 1 });
+        compared
+            .flat_map(|index| directions.iter().map(move |&direction| Pairing { index, direction }))
+            .collect()
+    }
+}

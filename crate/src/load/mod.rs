@@ -1,0 +1,108 @@
+//! Makes a schema from a set of named files: reads each once, chooses those that it needs, joins their
+//! names, checks the defaults, and finds the root. Every mistake is listed, so that all can be shown at once.
+
+mod defaults;
+mod definers;
+mod link;
+mod names;
+mod repairs;
+mod root;
+mod selection;
+
+pub use definers::{Definers, Definition};
+pub use root::Root;
+
+use crate::error::Error;
+use crate::limits::{LISTED_PROBLEMS, SCHEMA_FILES, SCHEMA_FILES_SIZE};
+use crate::schema::{Mistake, MistakeKind, MistakeLevel, Node, Role, Schema, SchemaFile, SchemaText};
+use crate::syntax::{self, Declarations};
+use crate::text::Span;
+
+/// The main file, then the references.
+pub fn files(main: SchemaText, references: &[SchemaText]) -> Vec<SchemaFile> {
+    std::iter::once(main).chain(references.iter().cloned()).map(SchemaFile::new).collect()
+}
+
+pub fn check_size(files: &[SchemaFile]) -> Result<(), Error> {
+    SCHEMA_FILES.check(files.len())?;
+    SCHEMA_FILES_SIZE.check(files.iter().map(|file| file.given.text.len()).sum())
+}
+
+impl Schema {
+    /// Takes in as much as it can. Use the result only if it `is_usable`.
+    pub fn load(mut files: Vec<SchemaFile>, root: Root) -> Self {
+        if let Err(error) = check_size(&files) {
+            let mistakes = vec![Mistake::new(Span::default(), MistakeKind::Unreadable(error))];
+            return Self { nodes: vec![Node::placeholder()], files, mistakes, ..Self::default() };
+        }
+        let read =
+            |(index, file): (u32, &mut SchemaFile)| match index > 0 && file.given.text.trim().is_empty() {
+                true => Declarations::default(),
+                false => syntax::read(file, index),
+            };
+        let read: Vec<Declarations> = (0..).zip(&mut files).map(read).collect();
+        let (roles, selection) = selection::select(&files, &read);
+        files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
+        let mut schema = Self { files, ..Self::default() };
+        let counts = link::link(&mut schema, read, selection);
+        defaults::check(&mut schema);
+        schema.mistakes.retain(|mistake| counts[mistake.span.file as usize]);
+        root::choose(&mut schema, root);
+        schema.mistakes.sort_by_cached_key(|mistake| mistake.span.position());
+        // A long list still keeps the gravest mistake, since that decides the outcome.
+        let gravest = schema.mistakes.iter().map(|mistake| mistake.kind.level()).max();
+        let decisive = schema.mistakes.iter().position(|mistake| Some(mistake.kind.level()) == gravest);
+        let mut index = 0..;
+        schema
+            .mistakes
+            .retain(|_| index.next().is_some_and(|index| index < LISTED_PROBLEMS || Some(index) == decisive));
+        schema
+    }
+
+    /// For one text, and references that have no names.
+    pub fn analyse(text: &str, references: &[String]) -> Self {
+        let references: Vec<SchemaText> = references.iter().map(|text| text.as_str().into()).collect();
+        Self::load(files(text.into(), &references), Root::Default)
+    }
+
+    /// Fails at the first mistake.
+    pub fn parse(text: &str, references: &[String]) -> Result<Self, Error> {
+        Self::analyse(text, references).without(MistakeLevel::Tolerated)
+    }
+
+    /// Fails only at a mistake that leaves the bytes undefined.
+    pub fn parse_lenient(text: &str, references: &[String]) -> Result<Self, Error> {
+        Self::analyse(text, references).without(MistakeLevel::Fatal)
+    }
+
+    fn without(self, level: MistakeLevel) -> Result<Self, Error> {
+        self.first_mistake(level).map(|mistake| self.explain(mistake)).map_or(Ok(self), Err)
+    }
+
+    /// The references that it draws on, by their positions among its files.
+    pub fn used_files(&self) -> impl Iterator<Item = usize> {
+        (1..self.files.len()).filter(|&index| self.files[index].role != Role::Unused)
+    }
+}
+
+/// The full names of the types that a text defines, whatever else is wrong with it.
+pub fn names_defined_in(text: &SchemaText) -> Vec<String> {
+    let nodes = syntax::read(&mut SchemaFile::new(text.clone()), 0).nodes;
+    nodes.iter().filter_map(|node| Some(node.named()?.name.full().to_owned())).collect()
+}
+
+/// The paths that an IDL text imports, from the same folder as its own name.
+pub fn imports_of(text: SchemaText) -> Vec<String> {
+    let mut file = SchemaFile::new(text);
+    let imports = syntax::read(&mut file, 0).imports;
+    imports.iter().map(|import| crate::text::paths::resolve(&file.given.name, &import.path)).collect()
+}
+
+/// The files that no other imports or takes a type from, and so could be the schema of the whole set.
+pub fn entry_files(texts: &[SchemaText]) -> Result<Vec<usize>, Error> {
+    let mut files: Vec<SchemaFile> = texts.iter().cloned().map(SchemaFile::new).collect();
+    check_size(&files)?;
+    let read: Vec<Declarations> =
+        (0..).zip(&mut files).map(|(index, file)| syntax::read(file, index)).collect();
+    Ok(selection::unused_by_others(&files, &read))
+}

@@ -1,0 +1,91 @@
+//! Which of a text's types is the schema.
+
+use crate::schema::{Mistake, MistakeKind, NodeId, Schema, Use};
+use crate::text::Span;
+use hashbrown::HashSet;
+
+#[derive(Clone, Copy, Default)]
+pub enum Root<'a> {
+    /// The file's own top-level schema, or else the one type that no other uses.
+    #[default]
+    Default,
+    Named(&'a str),
+    /// This one if the schema has it, as a reader follows its writer.
+    Preferred(&'a str),
+}
+
+impl<'a> Root<'a> {
+    /// An empty name asks for the default.
+    pub fn named(name: Option<&'a str>) -> Self {
+        name.filter(|name| !name.is_empty()).map_or(Self::Default, Self::Named)
+    }
+
+    pub fn for_reader(own: Option<&'a str>, writers: Option<&'a str>) -> Self {
+        match (own, Self::named(writers)) {
+            (None, Self::Named(name)) => Self::Preferred(name),
+            _ => Self::named(own),
+        }
+    }
+}
+
+impl Schema {
+    /// The types that no other uses. Those of imported files count only if the main file declares none, and
+    /// where types all use each other, all count.
+    pub fn unused_types(&self) -> Vec<NodeId> {
+        let mut used = HashSet::new();
+        for &id in &self.types {
+            let mut waiting: Vec<&Use> = self.node(id).parts().collect();
+            while let Some(node) = waiting.pop().map(|of| self.node(of.node)) {
+                match node.named() {
+                    Some(_) => used.extend((node.tag() != self.node(id).tag()).then(|| node.tag())),
+                    None => waiting.extend(node.parts()),
+                }
+            }
+        }
+        let own = self.types.partition_point(|&id| self.node(id).span.file == 0);
+        let eligible = if own > 0 { &self.types[..own] } else { &self.types };
+        let unused: Vec<NodeId> =
+            eligible.iter().copied().filter(|&id| !used.contains(self.node(id).tag())).collect();
+        if unused.is_empty() { eligible.to_vec() } else { unused }
+    }
+
+    pub fn types_left_out(&self) -> Vec<String> {
+        let used: HashSet<&str> = self.uses().map(|id| self.node(id).tag()).collect();
+        let own = self.types.iter().map(|&id| self.node(id)).filter(|node| node.span.file == 0);
+        own.map(|node| node.tag()).filter(|name| !used.contains(name)).map(str::to_owned).collect()
+    }
+
+    /// By its full name, or by a short one that only it has.
+    fn type_named(&self, name: &str) -> Option<NodeId> {
+        let types = || self.types.iter().copied();
+        let mut namesakes =
+            types().filter(|&id| self.node(id).named().is_some_and(|own| own.name.short() == name));
+        types()
+            .find(|&id| self.node(id).tag() == name)
+            .or(namesakes.next().filter(|_| namesakes.next().is_none()))
+    }
+}
+
+pub fn choose(schema: &mut Schema, root: Root) {
+    let unused = if schema.top.is_some() { Vec::new() } else { schema.unused_types() };
+    schema.default_root =
+        schema.top.map(|top| top.node).or(unused.first().copied().filter(|_| unused.len() == 1));
+    let chosen = match root {
+        Root::Default => schema.default_root,
+        Root::Named(name) => schema.type_named(name),
+        Root::Preferred(name) => schema.type_named(name).or(schema.default_root),
+    };
+    if let Some(node) = chosen {
+        schema.root =
+            schema.top.filter(|top| top.node == node).unwrap_or(Use { node, span: schema.node(node).span });
+    } else if schema.is_usable() {
+        let kind = match root {
+            Root::Named(root) => {
+                MistakeKind::UnknownRoot { root: root.to_owned(), types: schema.type_names() }
+            }
+            _ if unused.is_empty() => MistakeKind::NoTypes,
+            _ => MistakeKind::RootNeeded(unused.iter().map(|&id| schema.node(id).tag().to_owned()).collect()),
+        };
+        schema.mistakes.push(Mistake::new(Span::default(), kind));
+    }
+}

@@ -1,0 +1,79 @@
+//! A review's judgement, and the sentence that sums it up.
+
+use super::review::{Harm, Judgement, Review};
+use super::settings::spelt;
+use crate::compat::Verdict;
+use crate::text::list;
+
+impl Review {
+    fn consumers_with(&self, verdict: Verdict) -> Vec<&str> {
+        let mut names: Vec<&str> = self
+            .consumers
+            .iter()
+            .filter(|check| check.verdict == verdict)
+            .filter_map(|check| check.consumer.as_deref())
+            .collect();
+        names.dedup();
+        names
+    }
+
+    pub(super) fn conclude(&mut self) {
+        let (stopped, losing) = (self.consumers_with(Verdict::Breaks), self.consumers_with(Verdict::Loses));
+        let level = spelt(self.in_force.level);
+        let is_guess =
+            self.consumers.iter().flat_map(|check| &check.findings).all(|finding| finding.rename.is_some());
+        let mut failing: Vec<String> = self
+            .versions
+            .iter()
+            .filter(|check| check.registry.as_ref().is_some_and(|answer| !answer.accepts))
+            .filter_map(|check| Some(format!("version {}", check.version?)))
+            .collect();
+        failing.dedup();
+        let stops = format!("would stop {}", list(stopped.iter().copied(), "and"));
+        let also = if stopped.is_empty() { String::new() } else { format!(" It {stops}.") };
+        (self.judgement, self.reason) = match self.registry.error_code {
+            Some(40901) => (
+                Judgement::Refused,
+                format!(
+                    "{level} fails against {}.{also}",
+                    list(failing.iter().map(String::as_str), "and").replace('`', "")
+                ),
+            ),
+            Some(_) => (Judgement::Refused, format!("{}{also}", self.registry.message)),
+            None if !stopped.is_empty() => {
+                (Judgement::Refused, format!("{level} allows it, but it {stops}."))
+            }
+            None if !losing.is_empty() => (
+                Judgement::NeedsAcceptance,
+                format!(
+                    "{level} allows it, but {} would lose data{}, which must be accepted explicitly.",
+                    list(losing, "and"),
+                    if is_guess { " if a field was renamed" } else { "" }
+                ),
+            ),
+            None => (
+                Judgement::Acceptable,
+                format!("{level} allows it, and no consumer is stopped or loses data."),
+            ),
+        };
+        for Harm { consumer, defaulted, .. } in &self.consumers {
+            if let (Some(consumer), false) = (consumer, defaulted.is_empty()) {
+                let fields = list(defaulted.iter().map(String::as_str), "and");
+                self.reason += &format!(" In new records `{consumer}` gets only the default for {fields}.");
+            }
+        }
+        let lead = if self.judgement == Judgement::Refused { "Refused: " } else { "" };
+        self.summary = [lead, &self.reason].concat();
+    }
+
+    /// For a schema that is a version already. A producer that goes back to an older one writes with it again.
+    pub(super) fn conclude_existing(&mut self) {
+        self.summary = self.registry.message.clone();
+        for (verdict, harm) in [(Verdict::Breaks, "stop"), (Verdict::Loses, "lose data for")] {
+            let names = self.consumers_with(verdict);
+            if !names.is_empty() {
+                self.summary += &format!(" Writing with it again would {harm} {}.", list(names, "and"));
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Tells from its content what a text is: JSON, IDL, something with a schema inside, or another language.
+
+use super::unwrap::{self, Found};
+use super::{Declarations, idl, json};
+use crate::json::parse_document;
+use crate::limits::WRAPPINGS;
+use crate::schema::{Amendment, Mistake, MistakeKind, SchemaFile, Syntax};
+use crate::text::{Edit, Span};
+use jsonc_parser::ast::Value;
+
+pub fn read_any(file: &mut SchemaFile, index: u32) -> Declarations {
+    let mut layers = 0;
+    loop {
+        let (text, mut syntax) = (file.text(), Syntax::Json);
+        let document = parse_document(text);
+        let is_plain = match &document {
+            Ok(document) => json::is_declaration(document),
+            Err(_) => starts_like_idl(text) && idl::words(text).all(|word| word != "class"),
+        };
+        let mut inside = if is_plain || layers == WRAPPINGS { Vec::new() } else { unwrap::schemas_in(text) };
+        let language =
+            other_language(text, document.as_ref().ok()).filter(|_| !is_plain || document.is_err());
+        let declarations = match (inside.len(), language, document) {
+            (1, None | Some(YAML), _) => {
+                unwrap::take_out(file, inside.remove(0));
+                layers += 1;
+                continue;
+            }
+            (2.., None | Some(YAML), _) => several(text, &inside, index),
+            (_, Some(language), _) => Declarations::refusing(vec![Mistake::new(
+                Span::new(0, text.len()),
+                MistakeKind::OtherLanguage(language),
+            )]),
+            (.., Ok(document)) => json::declare(text, &document, index, &mut syntax),
+            _ if starts_like_idl(text) => {
+                syntax = Syntax::Idl;
+                idl::declare(text, index)
+            }
+            (.., Err(error)) => json::refusal(text, error, index),
+        };
+        file.syntax = syntax;
+        return declarations;
+    }
+}
+
+/// Which one is meant is for the user to say.
+fn several(text: &str, found: &[Found], file: u32) -> Declarations {
+    let whole = Span { file, ..Span::new(0, text.len()) };
+    let choice = |found: &Found| {
+        let schema = crate::json::format(&found.text).unwrap_or_else(|| found.text.clone());
+        let repair = vec![Amendment::Respell(Edit::new(whole, schema))];
+        Mistake {
+            repair,
+            ..Mistake::new(found.span(), MistakeKind::OneOfSeveral { label: found.label.clone() })
+        }
+    };
+    Declarations::refusing(found.iter().map(choice).collect())
+}
+
+pub fn starts_like_idl(text: &str) -> bool {
+    const KEYWORDS: [&str; 9] =
+        ["@", "protocol", "namespace", "schema", "import", "record", "error", "enum", "fixed"];
+    let mut words = idl::words(text);
+    let is_word = |word: &str| {
+        word == "@" || word.starts_with(|first: char| first.is_alphabetic() || "_`".contains(first))
+    };
+    words.next().is_some_and(|first| KEYWORDS.contains(&first)) && words.next().is_none_or(is_word)
+}
+
+const YAML: &str = "YAML, which we do not read";
+
+fn other_language(text: &str, document: Option<&Value>) -> Option<&'static str> {
+    const PROTOBUF: &str = "a Protobuf schema";
+    const JSON_SCHEMA: &str = "a JSON Schema";
+    if let Some(document) = document {
+        let object = document.as_object()?;
+        let text_of = |key| object.get_string(key).map(|value| &*value.value);
+        return match (text_of("schemaType"), text_of("type")) {
+            (Some("PROTOBUF"), _) => Some(PROTOBUF),
+            (Some("JSON"), _) | (_, Some("object")) => Some(JSON_SCHEMA),
+            (_, None) if object.get_object("properties").is_some() && object.get("schema").is_none() => {
+                Some(JSON_SCHEMA)
+            }
+            _ => object.get("$schema").and(Some(JSON_SCHEMA)),
+        };
+    }
+    let words: Vec<&str> = idl::words(text).take(200).collect();
+    let has = |wanted: [&str; 2]| words.windows(3).any(|three| [three[0], three[2]] == wanted);
+    match words[..] {
+        _ if json::opens_json(text) => None,
+        ["syntax" | "edition", "=", ..] => Some(PROTOBUF),
+        _ if has(["record", "{"]) || has(["protocol", "{"]) => None,
+        _ if has(["message", "{"]) => Some(PROTOBUF),
+        _ if has(["struct", "{"]) => Some("a Thrift definition"),
+        _ => {
+            let is_entry = |line: &&str| {
+                line.trim_start_matches([' ', '-']).split_once(':').is_some_and(|(key, rest)| {
+                    !key.is_empty()
+                        && !key.contains([' ', '"', '\'', '{'])
+                        && (rest.is_empty() || rest.starts_with([' ', '\r']))
+                })
+            };
+            (text.lines().filter(is_entry).count() > 1 && !starts_like_idl(text)).then_some(YAML)
+        }
+    }
+}

@@ -1,0 +1,142 @@
+// How a schema's types find each other among named files, in the library and the command.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { entryFiles, evaluate, fromLink, Schema } from "avro-playground";
+import { folderWith } from "./run-command.js";
+import { assertRefused, record, text } from "./support.js";
+
+const file = (name, type) => ({ name, text: typeof type === "string" ? type : text(type) });
+const address = (fields = { city: "string" }) => record("Address", fields);
+const ORDER = text(record("Order", { to: "Address" }));
+const fieldsOf = (references, main = ORDER) =>
+  JSON.parse(Schema.parse(main, { references }).toAvsc()).fields[0].type.fields.map(({ name }) => name);
+
+test("a name is sought in its own file, then in the nearest folder", () => {
+  const at = (folder) => file(`${folder}a.avsc`, address({ [folder.replace(/\W/g, "_") || "here"]: "int" }));
+  const nearestFirst = ["", "x/", "x/y/", "../", "../z/"];
+  for (const [index, folder] of nearestFirst.entries())
+    assert.deepEqual(fieldsOf(nearestFirst.slice(index).map(at).reverse()), [
+      folder.replace(/\W/g, "_") || "here",
+    ]);
+  assert.deepEqual(fieldsOf([at("")], text(record("Order", { to: address() }))), ["city"]);
+});
+
+test("copies that agree are one type, and two that differ are an error that names both", () => {
+  assert.deepEqual(
+    fieldsOf([file("a.avsc", address()), file("b.avdl", "/** Home. */ record Address { string city; }")]),
+    ["city"],
+  );
+  assertRefused(
+    () => fieldsOf([file("a.avsc", address()), file("b.avsc", address({}))]),
+    "ambiguous",
+    /`a.avsc` and `b.avsc`/,
+  );
+  const buyer = file("x/buyer.avsc", record("Buyer", { home: address({}) }));
+  const main = text(record("Order", { to: "Address", by: "Buyer" }));
+  assertRefused(
+    () => fieldsOf([file("a.avsc", address()), buyer], main),
+    "ambiguous",
+    /`a.avsc` and `x\/buyer.avsc`/,
+  );
+});
+
+test("a file that is not needed may be broken, unless it might have had the type", () => {
+  const far = file("../a.avsc", address());
+  assert.deepEqual(
+    fieldsOf([far, file("junk.avsc", "{"), file("other.avsc", record("Other", { a: "Gone" }))]),
+    ["city"],
+  );
+  const error = assertRefused(() => fieldsOf([far, file("a.avsc", text(address()).slice(0, -1))]), "syntax");
+  assert.equal(error.position.reference, 1);
+});
+
+test("an import leads from its file's folder, wins over a nearer copy, and may lead back", () => {
+  const main = 'import idl "../lib/a.avdl"; record Order { Address to; }';
+  const imported = file(
+    "../lib/a.avdl",
+    'import idl "../app/order.avdl"; record Address { int zip; Order? last; }',
+  );
+  const references = [file("../app/copy.avsc", address()), imported];
+  const schema = Schema.parse(main, { name: "../app/order.avdl", references, root: "Order" });
+  assert.match(schema.canonicalForm(), /"zip"/);
+  const plain = "record Address { int zip; }";
+  for (const given of [file("a.avdl", plain), plain]) assert.deepEqual(fieldsOf([given], main), ["zip"]);
+  assertRefused(
+    () => fieldsOf([file("other/a.avdl", plain)], main),
+    "schema",
+    /`..\/lib\/a.avdl` is not among/,
+  );
+  assert.match(
+    Schema.parse("record Order { Address to; }", { references: [file("a.avdl", plain)] }).problems[0].message,
+    /not imported/,
+  );
+});
+
+test("a self-contained writer works with a reader in several files", () => {
+  const [writer, changed] = [
+    text(record("Order", { to: address() })),
+    address({ city: "string", zip: "int" }),
+  ];
+  for (const references of [[text(changed)], [file("a.avsc", changed)]]) {
+    const { findings, problems } = evaluate({ writer, reader: ORDER, references });
+    assert.deepEqual([problems, findings.map(({ path }) => path)], [[], ["to.zip"]]);
+  }
+});
+
+test("the schema of a set of files is the one that no other uses", () => {
+  const files = [file("a.avsc", address()), file("o.avsc", ORDER), file("m.avdl", 'import schema "o.avsc";')];
+  assert.deepEqual(entryFiles(files), [files[2]]);
+  assert.deepEqual(
+    entryFiles([...files.slice(0, 2), file("x.avsc", '"int"')]).map(({ name }) => name),
+    ["o.avsc", "x.avsc"],
+  );
+});
+
+const { run } = folderWith({
+  "v1/order.avsc": ORDER,
+  "v1/types/address.avsc": text(address()),
+  "v2/order.avsc": ORDER,
+  "v2/types/address.avsc": text(address({ city: "string", zip: { of: "int", default: 7 } })),
+  "v2/types/unused.avsc": text(record("Secret", {})),
+  "v3/order.avdl":
+    'protocol P {\n  import idl "../common/a.avdl";\n  record Order { Address to; }\n  record Refund {}\n}',
+  "common/a.avdl": "protocol C {\n  record Address { string city; int zip; }\n}",
+  "whole.avsc": text(record("Order", { to: address() })),
+});
+
+test("--ref takes a folder or several files, and the reader can have its own", async () => {
+  const resolved = '{"to":{"city":"a","zip":7}}\n';
+  for (const options of [
+    "v1/order.avsc --reader v2/order.avsc --ref v1/types --reader-ref v2/types",
+    "v1/order.avsc --reader v2/order.avsc --ref v1 v2",
+    "whole.avsc --reader v2/order.avsc --ref v2/types/unused.avsc v2/types/address.avsc",
+  ])
+    assert.equal(run(`decode ${options}`, "0261").out, resolved, options);
+  const container = run("encode whole.avsc --container", '{"to":{"city":"a"}}').bytes;
+  assert.equal(run("cat --reader v2/order.avsc --reader-ref v2/types", container).out, resolved);
+  assert.equal(
+    run("fingerprint --ref v2/types/unused.avsc v1/types/address.avsc v1/order.avsc").out,
+    run("fingerprint whole.avsc").out,
+  );
+  assert.equal(run("check --ref v2 v1/order.avsc v2/order.avsc --old-ref v1 --level FULL").status, 0);
+  assert.match(
+    run("check v1/order.avsc v2/order.avsc --ref v2/types").err,
+    /Unknown type `Address`.*Use --old-ref/,
+  );
+  assert.deepEqual((await fromLink(run("link v2/order.avsc --ref v2").out.trim())).references.length, 1);
+});
+
+test("the command follows imports, asks for the root, and prints .avsc", () => {
+  assert.match(run("avsc v3/order.avdl").err, /`Order` and `Refund`. Choose the root. Use --root/);
+  const expected = record("Order", { to: address({ city: "string", zip: "int" }) });
+  assert.deepEqual(JSON.parse(run("avsc v3/order.avdl --root Order").out), expected);
+  const { status, out } = run("check whole.avsc v3/order.avdl --root Order");
+  assert.equal(status, 1);
+  assert.match(
+    out,
+    /^common\/a.avdl:2:33: breaks \[missing-default\][\s\S]*\+ record Address { string city; int zip = 0; }/m,
+  );
+  assert.match(run("check whole.avsc v3/order.avdl --root Order --level FORWARD").out, /passes/);
+  assert.match(run("import v3 --workspace w.json --by a").out, /Imported 3 versions/);
+  assert.equal(run("check --workspace w.json --subject Order v3/order.avdl --root Order").status, 0);
+});

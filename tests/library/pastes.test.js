@@ -1,0 +1,115 @@
+// Schemas and records inside other things, or in another language's notation.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { evaluate, Schema } from "avro-playground";
+import { compare } from "./explanations.js";
+import { applied, assertRefused, assertSameJson, eachRow, record, rows, text } from "./support.js";
+
+const firstError = ({ problems }) => problems.find(({ severity }) => severity === "error");
+const ORDER = text(record("Order", { id: "long", at: record("Place", { city: "string" }) }));
+const quoted = JSON.stringify;
+
+const SAYS = {
+  "pulsar-schema-wrapper": /out of the member `schema`.*`depot` can be written as `null`/,
+  "registry-409-pasted": /rejection.*`traceId`.*no default/,
+  "python-dict-record": /Python literal/,
+  "java-tostring-record": /dates and the like out of quotes/,
+  "schema-in-source": /string literals/,
+};
+
+test("each paste gives its result at once, or after the fix that its first error offers", () => {
+  eachRow(rows("pastes.jsonl"), ({ id, situation, expect, ...given }) => {
+    const input = { ...given, output: "avro" };
+    const first = evaluate(input);
+    const { fix, range, message } = firstError(first) ?? {};
+    if (expect.error) return assert.deepEqual([Boolean(message), first.hex], [true, undefined]);
+    const report = fix ? evaluate({ ...input, [range.pane]: applied(input[range.pane], fix) }) : first;
+    if (expect.resolved) assertSameJson(report.resolved, expect.resolved);
+    if ("readerReadsWriter" in expect) assert.equal(report.readerReadsWriter, expect.readerReadsWriter);
+    const said = [
+      message,
+      report.writer.unwrapped,
+      report.reader?.unwrapped,
+      ...report.findings.map((it) => it.message),
+    ];
+    assert.match(said.join(" "), SAYS[id]);
+  });
+});
+
+test("a schema is found wherever a reply, source code or a log has it, and a fix edits it there", () => {
+  const [head, tail] = [ORDER.slice(0, 60), ORDER.slice(60)];
+  const writer = ORDER.replace('"long"', '"double"');
+  for (const [reader, said] of [
+    [quoted({ name: "projects/p/schemas/s", type: "AVRO", definition: ORDER }), /member `definition`/],
+    [quoted({ SchemaVersionId: "x", SchemaDefinition: ORDER, DataFormat: "AVRO" }), /`SchemaDefinition`/],
+    [quoted({ version: 3, type: "AVRO", data: ORDER, properties: {} }), /member `data`/],
+    [quoted({ value_schema: ORDER, records: [{ value: { id: 1 } }] }), /`value_schema`/],
+    [`{"result": {"items": [{"body": ${ORDER}}]}}`, /member `body`/],
+    [quoted([{ subject: "s", version: 1, id: 2, schema: ORDER }]), /member `schema`/],
+    [
+      `package a;\n/** The "one */\nclass O { static final Schema S = new Schema.Parser().parse(${quoted(head)},${quoted(tail)}); }`,
+      /literals/,
+    ],
+    [
+      `namespace Shop { class O { Schema s = Schema.Parse(@"${ORDER.replaceAll('"', '""')}"); } }`,
+      /literals/,
+    ],
+    [`String s = """\n  ${ORDER}\n  """;`, /literals/],
+    [
+      `RestClientException: incompatible, details: [{oldSchemaVersion: 2}, {oldSchema: '${ORDER}'}]; error code: 409`,
+      /text around/,
+    ],
+    [`\`\`\`json\n${ORDER}\n\`\`\``, /text around/],
+    [`kind: ConfigMap\ndata:\n  order: |\n    ${ORDER}`, /text around/],
+  ]) {
+    assert.match(evaluate({ writer: reader }).writer.unwrapped ?? reader, said);
+    assert.equal(Schema.parse(reader).canonicalForm(), Schema.parse(ORDER).canonicalForm());
+    const fixed = compare(writer, reader).findings[0].fixes[0].reader;
+    assert.equal(Schema.parse(fixed).canonicalForm(), Schema.parse(writer).canonicalForm());
+    assert.equal(fixed.slice(0, 12), reader.slice(0, 12));
+  }
+  assert.equal(Schema.parse(quoted({ definition: "record A { int a; }" })).root, "A");
+});
+
+test("a part of a schema is never taken for the schema", () => {
+  for (const broken of [
+    ORDER.replace('"type":"record",', ""),
+    ORDER.slice(ORDER.indexOf('"name"')),
+    ORDER.slice(ORDER.indexOf('"at"') + 4),
+    quoted({ error_code: 409, message: `{oldSchema: '${ORDER.slice(0, -2)}'}` }),
+    `parse(${quoted(ORDER.slice(0, 30))} + name + ${quoted(ORDER.slice(30))})`,
+  ])
+    assertRefused(() => Schema.parse(broken, { lenient: true }));
+});
+
+test("of several schemas in one text, the user keeps one", () => {
+  const writer = quoted({ key_schema: '"string"', value_schema: ORDER });
+  const { problems } = evaluate({ writer });
+  assert.deepEqual(
+    problems.map(({ kind, fix }) => [kind, fix.title]),
+    [
+      ["ambiguous", "Keep only key_schema"],
+      ["ambiguous", "Keep only value_schema"],
+    ],
+  );
+  assert.deepEqual(JSON.parse(applied(writer, problems[1].fix)), JSON.parse(ORDER));
+});
+
+test("a schema in Python or JavaScript converts in one step, and other languages are named", () => {
+  const expected = record("A", { a: { of: ["null", "int"], default: null } });
+  for (const writer of [
+    "SCHEMA = {'type': 'record', 'name': 'A', 'fields': [{'name': 'a', 'type': ['null', 'int'], 'default': None},]}",
+    "{ type: 'record', name: 'A', fields: [{ name: 'a', type: ['null', 'int'], default: null }] }",
+  ])
+    assert.deepEqual(
+      JSON.parse(applied(writer, firstError(evaluate({ writer })).fix)),
+      JSON.parse(text(expected)),
+    );
+  for (const [writer, name] of [
+    ["type: record\nname: A\nfields:\n  - name: a\n    type: int\n", /YAML/],
+    ["namespace java shop\nstruct A { 1: i32 a }", /Thrift/],
+    ['import "x.proto";\nmessage A { int32 a = 1; }', /Protobuf/],
+  ])
+    assertRefused(() => Schema.parse(writer), "schema", name);
+  assert.match(firstError(evaluate({ writer: ORDER, record: "id: 1\nat:\n  city: Leeds" })).message, /YAML/);
+});

@@ -1,0 +1,42 @@
+// The members of a case that belong to its writer or its reader, and the changes that touch several at once.
+import type { Case, SchemaSummary, SchemaText, Side, Summary } from "../../wasm/full.js";
+
+export const NAME = { writer: "writerName", reader: "readerName" } as const;
+export const ROOT = { writer: "root", reader: "readerRoot" } as const;
+
+export const referencesOf = ({ references = [], readerReferences }: Case, side: Side): SchemaText[] =>
+  side === "reader" ? (readerReferences ?? references) : references;
+
+/** The root that a side has by choice, its own or the writer's. */
+export function chosenRoot(schema: SchemaSummary | undefined): string | undefined {
+  return schema?.name === schema?.contents.defaultRoot ? undefined : schema?.name;
+}
+
+/** Another text takes a side's place. A root that it cannot have would only be an error, so that goes. */
+export function replacing(input: Case, side: Side, text: string): Partial<Case> {
+  const root = input[ROOT[side]];
+  if (!root || text.includes(root.split(".").pop() ?? "")) return { [side]: text };
+  const kept = side === "writer" && input.reader?.trim() && { readerRoot: input.readerRoot ?? root };
+  return { [side]: text, [ROOT[side]]: undefined, ...kept };
+}
+
+export function swapped(input: Case, report: Summary | undefined): Partial<Case> {
+  const {
+    writer,
+    reader = "",
+    writerName,
+    readerName,
+    references,
+    readerReferences,
+    root,
+    readerRoot,
+    newer,
+  } = input;
+  const roots = { root: chosenRoot(report?.reader) ?? readerRoot, readerRoot: root ?? "" };
+  return {
+    ...(reader.trim() && { writer: reader, reader: writer, writerName: readerName, readerName: writerName }),
+    ...(readerReferences && { references: readerReferences, readerReferences: references ?? [] }),
+    ...((root || readerRoot) && roots),
+    newer: newer && (newer === "writer" ? "reader" : "writer"),
+  };
+}
