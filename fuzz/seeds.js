@@ -1,5 +1,7 @@
 // Each target's starting inputs, made from the test data.
 import { readdirSync, readFileSync } from "node:fs";
+import { evolve, random, randomSchema } from "../tests/library/generators.js";
+import { toIdl, withNamespaces } from "../tests/library/idl-generator.js";
 
 const file = (name) => readFileSync(new URL(`../tests/data/${name}`, import.meta.url));
 const rows = (name) =>
@@ -17,6 +19,17 @@ export const SEEDS = {
     ...rows("schemas").map((row) => row.schema),
     ...rows("compat").map((row) => lines(row.writer, row.reader)),
     ...cases.map((each) => lines(each.writer, each.reader ?? each.writer)),
+  ],
+  idl: [
+    ...rows("idl").map(
+      (row, index, all) => `${row.schema}\f${row.references[0]?.text ?? all.at(index - 1).schema}`,
+    ),
+    ...rows("pastes").map((row) => `${row.reader ?? row.record}\f${row.writer}`),
+    ...Array.from({ length: 100 }, (_, seed) => {
+      const rng = random(seed);
+      const type = randomSchema(rng);
+      return [type, evolve(rng, type)].map((each) => toIdl(rng, withNamespaces(each))).join("\f");
+    }),
   ],
   record: [
     ...rows("encode").map((row) => lines(row.schema, row.json)),

@@ -70,7 +70,8 @@ export async function withTypes(schema: Text, search: Search): Promise<Source> {
   const { files, failures } = await filesBeside(schema);
   const near = fallback.filter((file) => folderOf(file) === folderOf(schema));
   const found = await sourceAmong(schema, [named, near, files, fallback], search);
-  for (const why of lacksTypes(found) ? failures : [])
+  const result = attempt(found);
+  for (const why of result instanceof AvroError && result.remedy === "references" ? failures : [])
     console.error(printable(`warning: No types were taken from ${why}`));
   return found;
 }

@@ -56,6 +56,8 @@ pub const SAMPLE_VALUES: Limit =
 pub const DECIMAL_DIGITS: Limit =
     Limit { max: 4000, refusal: "The number is longer than the limit of 4,000 digits." };
 
+// The rest refuse nothing. They bound the work that goes into explaining.
+
 /// Values that the page explains one by one. The rest of a longer message is still read and checked.
 pub const EXPLAINED_VALUES: usize = 2_000_000;
 /// Mistakes listed for one schema, and errors listed in the registry's answer.
@@ -81,3 +83,33 @@ pub const FIELD_PATH_LENGTH: usize = 2000;
 pub const REPEATED_FIELDS: usize = 10_000;
 /// Errors quoted in one reply of the registry.
 pub const QUOTED_ERRORS: usize = 20;
+/// Values lit at once, when a field occurs many times.
+pub const LIT_VALUES: usize = 200;
+/// Rows and lines that come with a report. The page asks for the rest as they are scrolled to.
+pub const FIRST_WINDOW: usize = 200;
+/// Lines shown of a round trip.
+pub const ROUND_TRIP_LINES: usize = 1000;
+/// Unions within unions for which the decoder asks the encoder whether a bare value is safe. Each reads the
+/// whole value again, so past this many the tag is simply written.
+pub const NESTED_CONTESTS: usize = 16;
+/// Records tried inside records that are being tried. Past this, Java's own stack is near its end.
+pub const JAVA_TRIAL_DEPTH: usize = 300;
+/// Defaults within defaults, and the values in them. Past this, Java's stack is near its end.
+pub const JAVA_DEFAULT_DEPTH: usize = 600;
+/// Java compares every pair of branches, which can move a later error's location. In a union wider than
+/// this, that would take too long, so branches with another name are passed over.
+pub const JAVA_WIDE_UNION: usize = 100;
+/// A path longer than this keeps only its end.
+pub const PATH_STEPS: usize = 100;
+/// Past this many pairs of a dropped and a new field, each is compared only with those near it.
+pub const RENAME_PAIRS: usize = 40_000;
+/// Bytes of an unknown header that are skipped in looking for a record.
+pub const LONGEST_HEADER: usize = 40;
+/// In a wider union, comparing every pair of branches costs more than checking each value.
+pub const COMPARED_BRANCHES: usize = 200;
+/// A larger fixed gets no example of a changed value.
+pub const EXAMPLE_FIXED_SIZE: usize = 1000;
+/// Defaults and roundings that are mentioned for one record.
+pub const ENCODER_REMARKS: usize = 100;
+/// Past this many values, a sample leaves out what is optional.
+pub const FULL_SAMPLE_VALUES: u32 = 10_000;

@@ -4,7 +4,7 @@
 use crate::compat::{Change, Finding, NotRename, Severity};
 use crate::error::{Error, ErrorKind, Remedy};
 use crate::plan::Plan;
-use crate::schema::{MistakeLevel, Role, Schema, SchemaFile, Syntax, Use};
+use crate::schema::{FileRole, MistakeLevel, Schema, SchemaFile, Syntax, Use};
 use crate::syntax::{outer_edit, repair_title};
 use crate::text::{Edit, LineIndex, Span};
 use serde::{Deserialize, Serialize};
@@ -141,7 +141,7 @@ pub fn contents(schema: &Schema) -> Contents {
     let listed = schema.top.iter().flat_map(|top| schema.branches(top)).filter(|of| is_named(of)).count();
     let file = |file: &SchemaFile| FileView {
         syntax: file.syntax,
-        is_used: file.role != Role::Unused,
+        is_used: file.role != FileRole::Unused,
         title: file.title.clone(),
     };
     Contents {

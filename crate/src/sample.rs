@@ -4,7 +4,7 @@
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::json::Number;
-use crate::limits::{MESSAGE_SIZE, SAMPLE_VALUES, VALUE_DEPTH};
+use crate::limits::{FULL_SAMPLE_VALUES, MESSAGE_SIZE, SAMPLE_VALUES, VALUE_DEPTH};
 use crate::logical::{Logical, decimal};
 use crate::plan::Plan;
 use crate::schema::{Kind, Node, NodeId, Schema, Use};
@@ -181,11 +181,11 @@ impl<'a> Sampler<'a> {
         SAMPLE_VALUES.check(self.values.max(self.sizes[id as usize] as usize))?;
         let node = self.schema.node(id);
         if wanted_size == SampleSize::Full
-            && (self.open.contains(&id) || self.open.len() > 6 || self.values > 10_000)
+            && (self.open.contains(&id) || self.open.len() > 6 || self.values > FULL_SAMPLE_VALUES as usize)
         {
             wanted_size = SampleSize::Small;
         }
-        let fits = |this: &Self, of: &Use| this.sizes[of.node as usize] <= 10_000;
+        let fits = |this: &Self, of: &Use| this.sizes[of.node as usize] <= FULL_SAMPLE_VALUES;
         match &node.kind {
             Kind::Record(record) => {
                 self.open.push(id);

@@ -1,7 +1,7 @@
 //! Two schemas on a line each, then bytes in any framing.
 #![no_main]
-use avro_playground::message::Notation;
 use avro_playground::case::Case;
+use avro_playground::message::Notation;
 use avro_playground::report::Evaluation;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -151,7 +151,7 @@ test("a broken file beside a version is named, as is an order that looks like a 
     "1.10.0.avsc": '"int"',
     "1.9.1.avsc": '"int"',
   });
-  assert.match(run("check old/order.avsc new/order.avsc").err, /No types were taken from new\/buyer.avsc:1/);
+  assert.match(run("check old/order.avsc new/order.avsc").err, /^new\/buyer.avsc:1:2: error/m);
   assert.match(run("check 1.10.0.avsc 1.9.1.avsc").out, /1.10.0.avsc older than 1.9.1.avsc/);
 });
 

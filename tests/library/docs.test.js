@@ -30,7 +30,9 @@ for (const name of pages) {
   if (blocksOf(name, "console").length > 0) {
     test(`${name}: commands`, () => {
       const { cwd } = folderWith(
-        Object.fromEntries(blocksOf(name, "json").map(({ title, code }) => [title, code])),
+        Object.fromEntries(
+          ["json", "avdl"].flatMap((kind) => blocksOf(name, kind)).map(({ title, code }) => [title, code]),
+        ),
       );
       for (const step of blocksOf(name, "console").flatMap(({ code }) => code.split(/^\$ /m).slice(1))) {
         const [command, ...expected] = step.split("\n");

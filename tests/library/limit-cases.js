@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { deflateRawSync } from "node:zlib";
-import { checkCompatibility, evaluate, otherFormats, Resolver, roundTrip } from "avro-playground";
+import { checkCompatibility, evaluate, otherFormats, Resolver, roundTrip, Schema } from "avro-playground";
 import { assertRefused, bytes, hex, readAll, record, schema, text } from "./support.js";
 
 const MIB = 1 << 20;
@@ -52,6 +52,39 @@ export const CASES = {
     assert.equal(evaluate({ writer: nested(512), reader: nested(512), record: "[]" }).hex, "00");
     past(() => schema(nested(513)), /512 levels/);
     past(() => schema("[".repeat(4 * MIB)), /512 levels/);
+  },
+  "IDL's depth and size"() {
+    const nested = (levels) => `schema ${"array<".repeat(levels)}int${">".repeat(levels)};`;
+    const parse = (source, options) => Schema.parse(source, options);
+    assert.equal(evaluate({ writer: nested(512), reader: nested(512), record: "[]" }).hex, "00");
+    past(() => parse(nested(513)), /512 levels/);
+    for (const opening of ["union {", "@a(", '@a({"k":'])
+      past(
+        () => parse(`schema ${opening}${(opening === "@a(" ? "[" : opening.replace("@a(", "")).repeat(MIB)}`),
+        /512 levels/,
+      );
+    assert.equal(parse(`record ${"a".repeat(7 * MIB)} {}`).types.length, 1);
+    past(() => parse("record A {}".padEnd(8 * MIB + 1)), /8 MiB/);
+    const chain = Array.from(
+      { length: 50_000 },
+      (_, index) => `record T${index} { T${index + 1}? next = null; }`,
+    );
+    const long = `schema T0;\n${chain.join("\n")}\nrecord T50000 {}`;
+    assert.equal(evaluate({ writer: long, reader: long, record: "{}" }).verdict, "reads");
+  },
+  "a schema's files"() {
+    const chain = (count) =>
+      Array.from({ length: count }, (_, index) => ({
+        name: `${index}.avdl`,
+        text: index + 1 < count ? `import idl "${index + 1}.avdl";` : "record Last {}",
+      }));
+    assert.equal(Schema.parse('import idl "0.avdl";', { references: chain(4999) }).root, "Last");
+    past(() => Schema.parse('import idl "0.avdl";', { references: chain(5000) }), /5,000/);
+    past(() => schema('"int"', { references: Array(9).fill('"int"'.padEnd(8 * MIB)) }), /64 MiB/);
+  },
+  "text that is searched for a schema"() {
+    for (const piece of ['{"', '"{" + ', '"[]" + "[', "[ ", '"a":', "@", "x\n"])
+      assertRefused(() => Schema.parse(`x ${piece.repeat(MIB / 2)}`));
   },
   "a record's and a message's size"() {
     const string = (size) => `"${"a".repeat(size - 2)}"`;

@@ -19,6 +19,17 @@ test("frozen links and case files open", async () => {
   );
 });
 
+test("a case takes format 2 only for what format 1 cannot hold", async () => {
+  const second = JSON.parse(readFileSync(dataFile("frozen/links-v2.json"), "utf8"));
+  for (const { link, case: expected } of second) {
+    assert.deepEqual(await fromLink(link), expected);
+    assert.match(await toLink(expected), /^#v2:/);
+    assert.equal(JSON.parse(toCaseFile(expected)).version, 2);
+  }
+  assert.deepEqual(fromCaseFile(readFileSync(dataFile("frozen/case-v2.json"), "utf8")), second[0].case);
+  assert.match(await toLink({ writer: "record A {}", references: ['"int"'] }), /^#v1:/);
+});
+
 test("text comes back exactly, and the format is the documented one", async () => {
   const input = { ...frozen[1].case, record: "\ud800\0\r broken" };
   const link = await toLink(input, "https://example.com/a/?x=1#old");
@@ -48,11 +59,11 @@ test("a cut or changed link never opens as another case", async () => {
 });
 
 test("other links say what is wrong", async () => {
-  await refused("#v2:abc", "link", /format 2.*newer release/);
+  await refused("#v3:abc", "link", /format 3.*newer release/);
   await refused("https://example.com/#intro", "link", /holds no case/);
   for (const content of ["[]", "null", "{", '{"writer":1}', '{"writer":"","output":"xml"}'])
     await refused(linkTo(content), "link", /damaged/);
-  assertRefused(() => fromCaseFile('{"format":"avro-playground-case","version":2}'), "link", /newer release/);
+  assertRefused(() => fromCaseFile('{"format":"avro-playground-case","version":3}'), "link", /newer release/);
   for (const rest of [
     ',"version":"1"}',
     "}",

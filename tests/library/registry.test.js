@@ -321,16 +321,25 @@ test("schema files are imported in any order, with references found by name", ()
 
 test("a frozen workspace opens whole, as a file and as a link", async () => {
   const frozen = readFileSync(dataFile("frozen/workspace-v1.json"), "utf8");
-  assert.equal(new Workspace(`\ufeff${frozen.replaceAll("\n", "\r\n")}`).toText(), frozen);
-  assert.equal(
-    (await Workspace.fromLink(readFileSync(dataFile("frozen/workspace-v1.link"), "utf8"))).toText(),
-    frozen,
-  );
-  assert.equal((await Workspace.fromLink(await new Workspace(frozen).toLink())).toText(), frozen);
+  const migrated = JSON.parse(frozen);
+  migrated.version = 2;
+  migrated.log.find(({ action }) => action === "deleted").event = {
+    type: "deleted",
+    version: 1,
+    permanent: false,
+  };
+  for (const opened of [
+    new Workspace(`\ufeff${frozen.replaceAll("\n", "\r\n")}`),
+    await Workspace.fromLink(readFileSync(dataFile("frozen/workspace-v1.link"), "utf8")),
+    await Workspace.fromLink(await new Workspace(frozen).toLink()),
+  ])
+    assert.deepEqual(JSON.parse(opened.toText()), migrated);
+  const second = readFileSync(dataFile("frozen/workspace-v2.json"), "utf8");
+  assert.equal(new Workspace(second).toText(), second);
   assert.equal(new Workspace(frozen).reviewProposal(1).judgement, "acceptable");
   for (const [changed, pattern] of [
     [frozen.slice(0, 500), /damaged/],
-    [frozen.replace('"version": 1', '"version": 2'), /newer release/],
+    [frozen.replace('"version": 1', '"version": 3'), /newer release/],
     [frozen.replace('"owner"', '"ownr"'), /unknown field `ownr`/],
     [frozen.replace('  "log"', '<<<<<<< HEAD\n  "log"'), /merge conflict/],
     ["{}", /not a workspace/],

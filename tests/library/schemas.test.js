@@ -80,8 +80,6 @@ test("a wrapped schema is unwrapped, and its mistakes point into what was pasted
 
 test("other schema languages are refused by name", () => {
   for (const [source, pattern] of [
-    ['@namespace("a")\nprotocol P {\n record R { int a; }\n}', /Avro IDL/],
-    ["namespace a;\nschema R;\nrecord R { int a; }", /Avro IDL/],
     ['syntax = "proto3";\nmessage R { int32 a = 1; }', /Protobuf/],
     ['{"schemaType":"PROTOBUF","schema":"message R {}"}', /Protobuf/],
     ['{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"string"}', /JSON Schema/],

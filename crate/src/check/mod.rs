@@ -20,13 +20,13 @@ use std::rc::Rc;
 pub struct Policy {
     pub level: Level,
     /// Compared whatever the level. The registry knows nothing of them.
-    pub consumers: Vec<Consumer>,
+    pub consumers: Vec<ConsumerReading>,
     /// Losses that are deliberate.
     pub allowed: Vec<Rule>,
     pub not_renames: Vec<NotRename>,
 }
 
-pub struct Consumer {
+pub struct ConsumerReading {
     /// `Forward` if this is the consumer's own schema. `Backward` if it will read with the new one, and this
     /// wrote some of its data.
     pub direction: Direction,

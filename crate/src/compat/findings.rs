@@ -6,7 +6,7 @@ use super::renames::{NotRename, Rename, field_pair, renames};
 use super::walk::Routes;
 use super::{Rule, losses};
 use crate::dialect::Dialect;
-use crate::plan::{Action, Choice, Members, Mismatch, Origin, Plan, Step, StepId};
+use crate::plan::{Choice, Members, Mismatch, Operation, Origin, Plan, Step, StepId};
 use crate::schema::{Enum, Kind, Schema, Style, Use};
 use crate::text::{Span, list};
 use hashbrown::{HashMap, HashSet};
@@ -187,17 +187,17 @@ impl Finder<'_> {
         let (plan, step) = (self.plan, self.step);
         let (written, read) = (plan.writer.node(step.writer.node), plan.reader.node(step.reader.node));
         let renames = match step.underlying() {
-            Action::Record(members) => renames(plan, step, members, self.not_renames),
+            Operation::Record(members) => renames(plan, step, members, self.not_renames),
             _ => Vec::new(),
         };
         for &cause in step.causes() {
             self.mismatch(cause, &renames);
         }
         match (step.underlying(), &written.kind, &read.kind) {
-            (Action::Record(members), ..) => self.members(members, &renames),
-            (Action::Union { choices, .. }, ..) => self.branches(choices),
-            (Action::Enum(_), Kind::Enum(from), Kind::Enum(to)) => self.symbols(from, to),
-            (Action::Array(_) | Action::Map(_), ..) => {}
+            (Operation::Record(members), ..) => self.members(members, &renames),
+            (Operation::Union { choices, .. }, ..) => self.branches(choices),
+            (Operation::Enum(_), Kind::Enum(from), Kind::Enum(to)) => self.symbols(from, to),
+            (Operation::Array(_) | Operation::Map(_), ..) => {}
             _ if step.causes().is_empty() => {
                 for loss in losses::of_scalar(plan, self.id) {
                     let finding = self.report(loss.rule, (None, None), &loss.predicate);
@@ -228,7 +228,7 @@ impl Finder<'_> {
             Mismatch::Branch => return,
             Mismatch::Type => (Rule::TypeMismatch, String::new()),
             Mismatch::Size => (Rule::FixedSize, String::new()),
-            Mismatch::Name if matches!(step.underlying(), Action::Record(_)) => (
+            Mismatch::Name if matches!(step.underlying(), Operation::Record(_)) => (
                 Rule::NameMismatch,
                 "; the registry refuses this too, though Avro Java's readers can let a renamed record pass"
                     .to_owned(),

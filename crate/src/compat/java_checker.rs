@@ -1,7 +1,7 @@
 //! Predicts Avro Java's `SchemaCompatibility`, which is what Confluent's registry runs. It is another
 //! algorithm than resolution, and its quirks are kept on purpose: `docs/limits.md` lists them.
 
-use crate::limits::{LISTED_PROBLEMS, PLAN_SIZE, VALUE_DEPTH};
+use crate::limits::{JAVA_WIDE_UNION, LISTED_PROBLEMS, PLAN_SIZE, VALUE_DEPTH};
 use crate::plan::names_match;
 use crate::schema::{Kind, Node, NodeId, Record, Schema, Use};
 use hashbrown::HashMap;
@@ -26,10 +26,6 @@ pub struct RegistryError {
     /// The registry's `additionalInfo`.
     pub detail: String,
 }
-
-/// Java compares every pair of branches, which can move a later error's location. In a union wider than
-/// this, that would take too long, so branches with another name are passed over.
-const WIDE_UNION: usize = 100;
 
 type Errors = Vec<Rc<RegistryError>>;
 
@@ -133,7 +129,8 @@ impl Checker<'_> {
                 let schema = self.reader;
                 let worth_checking = |branch: &&Use| {
                     let names = written.named().zip(schema.node(branch.node).named());
-                    union.branches.len() <= WIDE_UNION || names.is_none_or(|(from, to)| names_match(from, to))
+                    union.branches.len() <= JAVA_WIDE_UNION
+                        || names.is_none_or(|(from, to)| names_match(from, to))
                 };
                 if !union
                     .branches

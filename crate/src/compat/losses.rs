@@ -2,6 +2,7 @@
 
 use super::{Change, Rule};
 use crate::dialect::Dialect;
+use crate::limits::EXAMPLE_FIXED_SIZE;
 use crate::logical::{Connect, Logical, Temporal, decimal};
 use crate::plan::{Plan, Step, StepId};
 use crate::sample;
@@ -105,7 +106,7 @@ fn changed_meaning(plan: &Plan, id: StepId, change: &str) -> Loss {
     let step = plan.step(id);
     let (written, read) = (plan.writer.node(step.writer.node), plan.reader.node(step.reader.node));
     let what = format!("{change}, and the stored value is not converted");
-    if written.fixed_size().is_some_and(|size| size > 1000) {
+    if written.fixed_size().is_some_and(|size| size > EXAMPLE_FIXED_SIZE) {
         return Loss { rule: Rule::LogicalChange, predicate: what, change: None, example: None };
     }
     let mut example = Vec::new();

@@ -1,12 +1,11 @@
 //! Guesses which new fields are dropped ones under another name. Avro cannot tell, and loses the value.
 
 use super::likeness::{SAME, Words};
+use crate::limits::RENAME_PAIRS;
 use crate::plan::{Members, Origin, Plan, Step};
 use crate::schema::{Field, Kind, Schema, Use};
 use hashbrown::HashMap;
 
-/// Past this many pairs of a dropped and a new field, each is compared only with those near it.
-const COMPARED: usize = 40_000;
 /// The same doc is better evidence than shared words, and worse than the same name respelt.
 const SAME_DOC: u32 = SAME - 5;
 
@@ -112,7 +111,7 @@ pub fn renames(plan: &Plan, step: &Step, members: &Members, denied: &[NotRename]
     };
     let respelt: HashMap<&str, usize> =
         added.iter().enumerate().map(|(index, new)| (new.words.letters.as_str(), index)).collect();
-    let reach = (COMPARED / dropped.len()).max(1);
+    let reach = (RENAME_PAIRS / dropped.len()).max(1);
     let mut by_score = vec![Vec::new(); 2 * SAME as usize + 2];
     for (index, old) in dropped.iter().enumerate() {
         let first = (index * added.len() / dropped.len())

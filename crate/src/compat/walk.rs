@@ -1,6 +1,7 @@
 //! The first way, in reading order, from the root to each step of a plan. It gives a finding its path, and a witness its shape.
 
-use crate::plan::{Action, Origin, Plan, Sides, StepId};
+use crate::limits::PATH_STEPS;
+use crate::plan::{Operation, Origin, Plan, Sides, StepId};
 use crate::sample::Move;
 
 pub struct Routes {
@@ -17,9 +18,6 @@ enum Edge {
     Entry,
 }
 
-/// A path longer than this keeps only its end.
-const SHOWN: usize = 100;
-
 impl Routes {
     pub fn new(plan: &Plan) -> Self {
         let mut routes = Self { order: Vec::new(), from: vec![None; plan.steps().len()] };
@@ -34,12 +32,12 @@ impl Routes {
             let first_child = waiting.len();
             let mut reach = |child: StepId, edge| waiting.push((child, Some((id, edge))));
             match plan.step(id).underlying() {
-                Action::Array(items) => reach(*items, Edge::Item),
-                Action::Map(values) => reach(*values, Edge::Entry),
-                Action::Record(members) => {
+                Operation::Array(items) => reach(*items, Edge::Item),
+                Operation::Map(values) => reach(*values, Edge::Entry),
+                Operation::Record(members) => {
                     members.list.iter().for_each(|member| reach(member.step, Edge::Field(member.origin)))
                 }
-                Action::Union { choices, .. } => choices
+                Operation::Union { choices, .. } => choices
                     .iter()
                     .enumerate()
                     .for_each(|(index, choice)| reach(choice.step, Edge::Branch(index))),
@@ -73,7 +71,7 @@ impl Routes {
         let mut parts: Vec<&str> = field.iter().flat_map(|name| [name, "."]).collect();
         for (parent, edge) in self.edges(step) {
             match edge {
-                _ if parts.len() > 2 * SHOWN => {
+                _ if parts.len() > 2 * PATH_STEPS => {
                     parts.push("…");
                     break;
                 }

@@ -2,7 +2,7 @@
 
 use super::{Comparison, Finding, Rule, Severity};
 use crate::dialect::Dialect;
-use crate::plan::{Action, Plan, Sides};
+use crate::plan::{Operation, Plan, Sides};
 use crate::sample::{Move, SampleSize, Sampler};
 use crate::schema::NodeId;
 use crate::wire::write_long;
@@ -70,10 +70,10 @@ impl Comparison {
         let mut sampler = Sampler::new(&self.plan.writer);
         for step in self.plan.steps().iter().filter(|step| step.sides == Sides::Both) {
             let fails: Vec<bool> = match step.underlying() {
-                Action::Union { indexed: true, choices } => {
+                Operation::Union { indexed: true, choices } => {
                     choices.iter().map(|choice| !self.plan.step(choice.step).causes().is_empty()).collect()
                 }
-                Action::Enum(symbols) => symbols.iter().map(Option::is_none).collect(),
+                Operation::Enum(symbols) => symbols.iter().map(Option::is_none).collect(),
                 _ => continue,
             };
             sampler.avoid.extend(

@@ -1,10 +1,10 @@
 //! Decodes records, arrays and maps.
 
-use super::fault::{Fault, Step, Why};
+use super::fault::{Fault, PathStep, Why};
 use super::{Decoder, Observer, Outcome, Place, Role};
 use crate::buffer::reorder;
 use crate::limits::EMPTY_VALUES;
-use crate::plan::{Action, Members, Origin, StepId};
+use crate::plan::{Members, Operation, Origin, StepId};
 use crate::wire::Input;
 
 impl<O: Observer> Decoder<'_, O> {
@@ -23,7 +23,7 @@ impl<O: Observer> Decoder<'_, O> {
                 Origin::Default { reader } => self.default(id, reader as usize, place, member.step),
                 _ => self.child(place, member.step),
             }
-            .map_err(|fault| fault.inside(Step::Field(id, member.origin)))?;
+            .map_err(|fault| fault.inside(PathStep::Field(id, member.origin)))?;
             match member.origin.reader() {
                 None => self.drop_output(from),
                 Some(index) if !members.in_order => {
@@ -95,7 +95,7 @@ impl<O: Observer> Decoder<'_, O> {
                     self.out.push(b':');
                 }
                 self.value(items).map_err(|fault| {
-                    fault.inside(if KEYED { Step::Entry(item_at) } else { Step::Item(index) })
+                    fault.inside(if KEYED { PathStep::Entry(item_at) } else { PathStep::Item(index) })
                 })?;
                 self.observer.leave(self.input.at);
                 self.out.push(b',');
@@ -124,8 +124,8 @@ impl<O: Observer> Decoder<'_, O> {
     fn check_items_match(&self, mut items: StepId) -> Outcome {
         loop {
             match &self.plan.step(items).action {
-                Action::Array(inner) | Action::Map(inner) => items = *inner,
-                Action::Fail { causes, .. } if causes.iter().any(|cause| cause.field().is_none()) => {
+                Operation::Array(inner) | Operation::Map(inner) => items = *inner,
+                Operation::Fail { causes, .. } if causes.iter().any(|cause| cause.field().is_none()) => {
                     return Err(Fault::new(self.input.at - 1, Why::Mismatch(items)));
                 }
                 _ => return Ok(()),

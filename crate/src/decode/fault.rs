@@ -14,7 +14,7 @@ pub struct Fault {
     pub offset: usize,
     pub why: Why,
     /// From the innermost outwards.
-    path: Vec<Step>,
+    path: Vec<PathStep>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ pub enum Why {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Step {
+pub enum PathStep {
     Field(StepId, Origin),
     Item(u32),
     /// The offset of its key.
@@ -49,7 +49,7 @@ impl Fault {
     }
 
     #[cold]
-    pub(super) fn inside(mut self: Box<Self>, step: Step) -> Box<Self> {
+    pub(super) fn inside(mut self: Box<Self>, step: PathStep) -> Box<Self> {
         self.path.push(step);
         self
     }
@@ -136,9 +136,9 @@ impl Fault {
             }
         };
         let path = self.path.iter().map(|step| match *step {
-            Step::Field(record, origin) => format!(".{}", plan.field_name(plan.step(record), origin)),
-            Step::Item(index) => format!("[{index}]"),
-            Step::Entry(at) => format!(
+            PathStep::Field(record, origin) => format!(".{}", plan.field_name(plan.step(record), origin)),
+            PathStep::Item(index) => format!("[{index}]"),
+            PathStep::Entry(at) => format!(
                 "[{}]",
                 quote(&String::from_utf8_lossy(Input { bytes, at }.sized().unwrap_or_default()))
             ),

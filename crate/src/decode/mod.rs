@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::json::Number;
 use crate::json::{write_float, write_integer, write_latin1, write_utf8};
 use crate::limits::{EMPTY_VALUES, JSON_OUTPUT, Limit, MESSAGE_SIZE, VALUE_DEPTH};
-use crate::plan::{Action, Integer, Plan, StepId};
+use crate::plan::{Integer, Operation, Plan, StepId};
 use crate::schema::{Schema, Use};
 use crate::wire::{Input, WireFault};
 use std::rc::Rc;
@@ -140,24 +140,24 @@ impl<'a, O: Observer> Decoder<'a, O> {
     fn value(&mut self, id: StepId) -> Outcome {
         let printed = self.out.len();
         match &self.plan.step(id).action {
-            Action::Null => {
+            Operation::Null => {
                 self.count_empty_value()?;
                 self.out.extend_from_slice(b"null");
             }
-            Action::Boolean => match self.read(id, Role::Value, Input::array)? {
+            Operation::Boolean => match self.read(id, Role::Value, Input::array)? {
                 [0] => self.out.extend_from_slice(b"false"),
                 [1] => self.out.extend_from_slice(b"true"),
                 [other] => return Err(Fault::new(self.input.at - 1, Why::Boolean(other))),
             },
-            Action::Int(read_as) => {
+            Operation::Int(read_as) => {
                 let value = self.int(id, Role::Value)?;
                 self.integer(value, *read_as);
             }
-            Action::Long(read_as) => {
+            Operation::Long(read_as) => {
                 let value = self.long(id, Role::Value)?;
                 self.integer(value, *read_as);
             }
-            Action::Float { widen } => {
+            Operation::Float { widen } => {
                 let value = f32::from_le_bytes(self.read(id, Role::Value, Input::array)?);
                 if *widen {
                     write_float(&mut self.out, f64::from(value))
@@ -165,13 +165,13 @@ impl<'a, O: Observer> Decoder<'a, O> {
                     write_float(&mut self.out, value)
                 }
             }
-            Action::Double => {
+            Operation::Double => {
                 let value = f64::from_le_bytes(self.read(id, Role::Value, Input::array)?);
                 write_float(&mut self.out, value);
             }
-            Action::Text => self.text(id, Role::Length, Role::Value)?,
-            Action::Binary { size, logical } => self.binary(id, *size, *logical)?,
-            Action::Enum(symbols) => {
+            Operation::Text => self.text(id, Role::Length, Role::Value)?,
+            Operation::Binary { size, logical } => self.binary(id, *size, *logical)?,
+            Operation::Enum(symbols) => {
                 let start = self.input.at;
                 let index = self.int(id, Role::Symbol)?;
                 self.observer.symbol(index as u32);
@@ -181,11 +181,11 @@ impl<'a, O: Observer> Decoder<'a, O> {
                     None => return Err(Fault::new(start, Why::NoSuchIndex(id, index))),
                 }
             }
-            Action::Array(items) => return self.blocks::<false>(id, *items),
-            Action::Map(values) => return self.blocks::<true>(id, *values),
-            Action::Record(members) => return self.record(id, members),
-            Action::Union { indexed, choices } => return self.union(id, *indexed, choices),
-            Action::Fail { .. } => return Err(Fault::new(self.input.at, Why::Mismatch(id))),
+            Operation::Array(items) => return self.blocks::<false>(id, *items),
+            Operation::Map(values) => return self.blocks::<true>(id, *values),
+            Operation::Record(members) => return self.record(id, members),
+            Operation::Union { indexed, choices } => return self.union(id, *indexed, choices),
+            Operation::Fail { .. } => return Err(Fault::new(self.input.at, Why::Mismatch(id))),
         }
         if O::WATCHING {
             self.observer.scalar(&self.out[printed..]);

@@ -5,12 +5,10 @@ use super::{Decoder, Observer, Outcome, Role};
 use crate::dialect::Dialect;
 use crate::encode::takes_bare;
 use crate::json::Cursor;
+use crate::limits::NESTED_CONTESTS;
 use crate::plan::{Ambiguity, Choice, StepId, Tag};
 use crate::schema::Kind;
 use crate::wire::replace;
-
-/// Asking the encoder reads the whole value again at each level. Past this many, the tag is simply written.
-const NESTED_CONTESTS: usize = 16;
 
 impl<O: Observer> Decoder<'_, O> {
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! Encodes records, arrays and maps. Arrays and maps are written as one block.
 
-use super::fault::{Fault, Step, Why};
+use super::fault::{Fault, PathStep, Why};
 use super::unions::Cost;
 use super::{Encoder, Observer, Outcome};
 use crate::buffer::{append, reorder};
@@ -33,7 +33,8 @@ impl<O: Observer> Encoder<'_, O> {
             if !self.json.eat_snippet(&field.key) {
                 break;
             }
-            self.child(in_order, field.of.node).map_err(|fault| fault.inside(Step::Field(id, in_order)))?;
+            self.child(in_order, field.of.node)
+                .map_err(|fault| fault.inside(PathStep::Field(id, in_order)))?;
             in_order += 1;
             more = self.json.more(b'}')?;
         }
@@ -74,7 +75,7 @@ impl<O: Observer> Encoder<'_, O> {
                 Some(index) => {
                     let from = self.out.len() as u32;
                     self.child(index, record.fields[index].of.node)
-                        .map_err(|fault| fault.inside(Step::Field(id, index)))?;
+                        .map_err(|fault| fault.inside(PathStep::Field(id, index)))?;
                     self.scratch.ranges[base + index - done] = (from, self.out.len() as u32);
                 }
                 None if self.dialect == Dialect::FieldDefault => self.json.skip_value()?,
@@ -110,7 +111,7 @@ impl<O: Observer> Encoder<'_, O> {
         let mut count = 0;
         let mut more = !self.json.eat(b']');
         while more {
-            self.child(count, items).map_err(|fault| fault.inside(Step::Item(count)))?;
+            self.child(count, items).map_err(|fault| fault.inside(PathStep::Item(count)))?;
             count += 1;
             more = self.json.more(b']')?;
         }
@@ -136,7 +137,7 @@ impl<O: Observer> Encoder<'_, O> {
             if !self.json.eat(b':') {
                 return Err(self.json.fault("`:`").into());
             }
-            self.child(count, values).map_err(|fault| fault.inside(Step::Entry(key_at)))?;
+            self.child(count, values).map_err(|fault| fault.inside(PathStep::Entry(key_at)))?;
             count += 1;
             more = self.json.more(b'}')?;
         }

@@ -17,7 +17,7 @@ pub struct Fault {
     pub reached: usize,
     pub why: Why,
     /// From the innermost outwards.
-    path: Vec<Step>,
+    path: Vec<PathStep>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub enum Why {
 }
 
 #[derive(Clone, Copy)]
-pub enum Step {
+pub enum PathStep {
     Field(NodeId, usize),
     Item(usize),
     /// The offset of its key.
@@ -79,7 +79,7 @@ impl Fault {
     }
 
     #[cold]
-    pub fn inside(mut self: Box<Self>, step: Step) -> Box<Self> {
+    pub fn inside(mut self: Box<Self>, step: PathStep) -> Box<Self> {
         self.path.push(step);
         self
     }
@@ -109,9 +109,9 @@ impl Fault {
             }
         };
         error.within(self.path.iter().map(|step| match *step {
-            Step::Field(record, index) => format!(".{}", schema.fields(record)[index].name),
-            Step::Item(index) => format!("[{index}]"),
-            Step::Entry(key_at) => format!("[{}]", token(json, key_at).unwrap_or_default()),
+            PathStep::Field(record, index) => format!(".{}", schema.fields(record)[index].name),
+            PathStep::Item(index) => format!("[{index}]"),
+            PathStep::Entry(key_at) => format!("[{}]", token(json, key_at).unwrap_or_default()),
         }))
     }
 }

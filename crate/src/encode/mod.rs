@@ -103,7 +103,7 @@ pub(crate) fn takes_bare(
 ) -> bool {
     let mut observer = ();
     let mut encoder = Encoder::new(schema, json, Vec::new(), scratch, &mut observer);
-    encoder.union(id, union).is_ok_and(|taken| taken == unions::Reading::Bare(branch))
+    encoder.union(id, union).is_ok_and(|taken| taken == unions::BranchChoice::Bare(branch))
 }
 
 impl<'a, O: Observer> Encoder<'a, O> {

@@ -1,5 +1,6 @@
 //! What the page learns while a record is encoded: where each value is, and what was filled in or rounded.
 
+use crate::limits::ENCODER_REMARKS;
 use crate::limits::EXPLAINED_VALUES;
 use crate::text::Span;
 use std::ops::Range;
@@ -43,7 +44,7 @@ pub struct Notes {
 
 impl Notes {
     fn remark(&mut self, remark: impl FnOnce() -> Remark) {
-        if self.remarks.len() < 100 {
+        if self.remarks.len() < ENCODER_REMARKS {
             self.remarks.push(remark());
         }
     }

@@ -9,7 +9,7 @@ use crate::wire::write_long;
 use hashbrown::HashMap;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
+pub enum BranchChoice {
     Tagged(usize),
     Bare(usize),
 }
@@ -30,7 +30,7 @@ pub struct Trials {
     begun: u32,
     cost: u64,
     /// Verdicts by offset and union. Without them, nested unions take exponential time.
-    settled: Option<HashMap<(usize, NodeId), Outcome<Reading>>>,
+    settled: Option<HashMap<(usize, NodeId), Outcome<BranchChoice>>>,
 }
 
 impl Trials {
@@ -58,7 +58,7 @@ struct Checkpoint {
 
 impl<O: Observer> Encoder<'_, O> {
     #[inline(never)]
-    pub(super) fn union(&mut self, id: NodeId, union: &Union) -> Outcome<Reading> {
+    pub(super) fn union(&mut self, id: NodeId, union: &Union) -> Outcome<BranchChoice> {
         let shape = Shape::starting_with(self.json.peek()).ok_or_else(|| self.wrong_shape(id))?;
         let start = self.json.at;
         let tag = if shape == Shape::Object && self.dialect != Dialect::FieldDefault {
@@ -73,8 +73,8 @@ impl<O: Observer> Encoder<'_, O> {
         };
         let reading = match (tag, candidates) {
             (None, BranchCandidates::None) => return Err(Fault::new(start, Why::NoBranch(id))),
-            (None, BranchCandidates::One(branch)) => Reading::Bare(branch as usize),
-            (Some((branch, _)), BranchCandidates::None) => Reading::Tagged(branch),
+            (None, BranchCandidates::One(branch)) => BranchChoice::Bare(branch as usize),
+            (Some((branch, _)), BranchCandidates::None) => BranchChoice::Tagged(branch),
             _ => return self.by_trial(id, union, shape, tag),
         };
         self.read_as(id, union, reading, tag.map_or(start, |(_, value_at)| value_at))?;
@@ -91,9 +91,15 @@ impl<O: Observer> Encoder<'_, O> {
         Some((branch?, value_at))
     }
 
-    fn read_as(&mut self, id: NodeId, union: &Union, reading: Reading, tagged_value_at: usize) -> Outcome {
-        let (Reading::Tagged(branch) | Reading::Bare(branch)) = reading;
-        let (start, tagged) = (self.json.at, reading == Reading::Tagged(branch));
+    fn read_as(
+        &mut self,
+        id: NodeId,
+        union: &Union,
+        reading: BranchChoice,
+        tagged_value_at: usize,
+    ) -> Outcome {
+        let (BranchChoice::Tagged(branch) | BranchChoice::Bare(branch)) = reading;
+        let (start, tagged) = (self.json.at, reading == BranchChoice::Tagged(branch));
         if tagged {
             self.json.at = tagged_value_at;
         }
@@ -112,7 +118,7 @@ impl<O: Observer> Encoder<'_, O> {
         union: &Union,
         shape: Shape,
         tag: Option<(usize, usize)>,
-    ) -> Outcome<Reading> {
+    ) -> Outcome<BranchChoice> {
         let before = self.checkpoint();
         let value_at = tag.map_or(0, |(_, value_at)| value_at);
         if let Some(verdict) =
@@ -126,14 +132,17 @@ impl<O: Observer> Encoder<'_, O> {
         let schema = self.schema;
         let bare = (0..union.branches.len())
             .filter(|&branch| schema.node(union.branches[branch].node).shapes().contains(&shape));
-        let (mut best, mut furthest) = (None::<(u64, Reading)>, None::<Box<Fault>>);
+        let (mut best, mut furthest) = (None::<(u64, BranchChoice)>, None::<Box<Fault>>);
         let (mut attempts, mut last_is_best) = (0, false);
-        for reading in
-            tag.map(|(branch, _)| Reading::Tagged(branch)).into_iter().chain(bare.map(Reading::Bare))
+        for reading in tag
+            .map(|(branch, _)| BranchChoice::Tagged(branch))
+            .into_iter()
+            .chain(bare.map(BranchChoice::Bare))
         {
             self.rewind(&before);
             self.trials.cost = 0;
-            let weighed = u32::from(matches!(reading, Reading::Bare(_)) && self.dialect == Dialect::Plain);
+            let weighed =
+                u32::from(matches!(reading, BranchChoice::Bare(_)) && self.dialect == Dialect::Plain);
             self.trials.open += weighed;
             let outcome = self.read_as(id, union, reading, value_at);
             self.trials.open -= weighed;

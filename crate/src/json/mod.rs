@@ -22,7 +22,7 @@ pub use number::{Inexact, Number};
 pub use snippet::Snippet;
 #[cfg(feature = "full")]
 pub use splitter::Splitter;
-pub use syntax::{as_text, explain_syntax, odd_spaces, parse_document, span_of};
+pub use syntax::{as_text, explain_syntax, looks_like_yaml, odd_spaces, parse_document, span_of};
 pub use write::{
     quote, write_escaped_latin1, write_float, write_integer, write_latin1, write_str, write_utf8,
 };

@@ -65,6 +65,19 @@ pub fn odd_spaces(text: &str) -> Vec<Span> {
     found
 }
 
+/// Whether it starts with no bracket, and has two lines or more like `key: value`.
+pub fn looks_like_yaml(text: &str) -> bool {
+    let is_entry = |line: &&str| {
+        let entry = line.trim_start_matches([' ', '-']).split_once(':');
+        entry.is_some_and(|(key, rest)| {
+            !key.is_empty()
+                && !key.contains([' ', '"', '\'', '{'])
+                && (rest.is_empty() || rest.starts_with(' '))
+        })
+    };
+    !text.trim_start().starts_with(['{', '[']) && text.lines().filter(is_entry).nth(1).is_some()
+}
+
 const TRAILING_COMMA: &str = "JSON allows no trailing comma before a closing bracket. Remove it.";
 
 /// Recognises what other languages, word processors and chat tools do to JSON.
@@ -90,6 +103,9 @@ fn habit(text: &str, at: usize) -> Option<&'static str> {
         }
         _ if starts(&["NaN", "Infinity", "-Infinity"]) => {
             "JSON has no such number. Write it as a string: \"NaN\", \"Infinity\" or \"-Infinity\"."
+        }
+        _ if before.trim().is_empty() && crate::builds::extra(|| Some(looks_like_yaml(text)))? => {
+            "This is YAML, which we do not read. Write it as JSON."
         }
         _ => return None,
     })

@@ -6,7 +6,7 @@ use super::names::check_mention;
 use super::selection::Selection;
 use crate::schema::MistakeKind::*;
 use crate::schema::{
-    Amendment, Kind, Mistake, Node, NodeId, PLACEHOLDER, Role, Sameness, Schema, SchemaFile, Union, Use,
+    Amendment, FileRole, Kind, Mistake, Node, NodeId, PLACEHOLDER, Sameness, Schema, SchemaFile, Union, Use,
 };
 use crate::syntax::{Declarations, MENTION};
 use crate::text::Span;
@@ -23,7 +23,7 @@ pub fn link(schema: &mut Schema, mut read: Vec<Declarations>, selection: Selecti
     for (file, declarations) in schema.files.iter().zip(&mut read) {
         offsets.push(schema.nodes.len() as NodeId);
         schema.mistakes.append(&mut declarations.mistakes);
-        if file.role != Role::Unused {
+        if file.role != FileRole::Unused {
             schema.nodes.append(&mut declarations.nodes);
         }
     }
@@ -57,15 +57,15 @@ pub fn link(schema: &mut Schema, mut read: Vec<Declarations>, selection: Selecti
     (0..schema.nodes.len()).for_each(|id| index_union(schema, id));
     let ties: Vec<_> = ties.into_iter().map(|(span, pair)| (span, pair.map(id_of))).collect();
     let mut counts: Vec<bool> =
-        schema.files.iter().map(|file| file.role == Role::Own || file.given.name.is_empty()).collect();
+        schema.files.iter().map(|file| file.role == FileRole::Own || file.given.name.is_empty()).collect();
     suspects.into_iter().for_each(|file| {
-        (counts[file], schema.files[file].role) = (true, schema.files[file].role.max(Role::Used))
+        (counts[file], schema.files[file].role) = (true, schema.files[file].role.max(FileRole::Used))
     });
     let in_use = types_in_use(schema);
     in_use.iter().for_each(|&id| counts[schema.node(id).span.file as usize] = true);
     let repeats = check_repeats(schema, &in_use, &ties);
     schema.mistakes.extend(repeats);
-    schema.types = distinct(schema, named_from(schema, |file| file.role == Role::Own));
+    schema.types = distinct(schema, named_from(schema, |file| file.role == FileRole::Own));
     counts
 }
 
@@ -91,7 +91,7 @@ fn named_from(schema: &Schema, wanted: fn(&SchemaFile) -> bool) -> Vec<NodeId> {
 }
 
 fn types_in_use(schema: &Schema) -> Vec<NodeId> {
-    named_from(schema, |file| file.role == Role::Own || file.is_required)
+    named_from(schema, |file| file.role == FileRole::Own || file.is_required)
 }
 
 fn check_repeats(schema: &Schema, in_use: &[NodeId], ties: &[(Span, [NodeId; 2])]) -> Vec<Mistake> {

@@ -13,8 +13,8 @@ pub use definers::{Definers, Definition};
 pub use root::Root;
 
 use crate::error::Error;
-use crate::limits::{LISTED_PROBLEMS, SCHEMA_FILES, SCHEMA_FILES_SIZE};
-use crate::schema::{Mistake, MistakeKind, MistakeLevel, Node, Role, Schema, SchemaFile, SchemaText};
+use crate::limits::{LISTED_PROBLEMS, SCHEMA_FILES, SCHEMA_FILES_SIZE, SCHEMA_SIZE};
+use crate::schema::{FileRole, Mistake, MistakeKind, MistakeLevel, Node, Schema, SchemaFile, SchemaText};
 use crate::syntax::{self, Declarations};
 use crate::text::Span;
 
@@ -25,6 +25,7 @@ pub fn files(main: SchemaText, references: &[SchemaText]) -> Vec<SchemaFile> {
 
 pub fn check_size(files: &[SchemaFile]) -> Result<(), Error> {
     SCHEMA_FILES.check(files.len())?;
+    SCHEMA_SIZE.check(files.first().map_or(0, |main| main.given.text.len()))?;
     SCHEMA_FILES_SIZE.check(files.iter().map(|file| file.given.text.len()).sum())
 }
 
@@ -81,7 +82,7 @@ impl Schema {
 
     /// The references that it draws on, by their positions among its files.
     pub fn used_files(&self) -> impl Iterator<Item = usize> {
-        (1..self.files.len()).filter(|&index| self.files[index].role != Role::Unused)
+        (1..self.files.len()).filter(|&index| self.files[index].role != FileRole::Unused)
     }
 }
 

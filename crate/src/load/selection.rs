@@ -5,7 +5,7 @@ use super::names::unknown_type;
 use super::{Definers, Definition};
 use crate::builds::IS_FULL;
 use crate::limits::SUGGESTIONS;
-use crate::schema::{Mistake, MistakeKind, Name, Role, SchemaFile, Syntax};
+use crate::schema::{FileRole, Mistake, MistakeKind, Name, SchemaFile, SchemaText, Syntax};
 use crate::syntax::{Declarations, Import, Mention};
 use crate::text::{Span, paths};
 use hashbrown::HashMap;
@@ -26,7 +26,7 @@ struct Selector<'a> {
     files: &'a [SchemaFile],
     read: &'a [Declarations],
     definers: Definers<'a>,
-    roles: Vec<Role>,
+    roles: Vec<FileRole>,
     /// Each file in use, in the order that it was reached.
     reached: Vec<usize>,
     /// The files that each one imports, once that has been worked out.
@@ -36,13 +36,13 @@ struct Selector<'a> {
 }
 
 /// Gives each file its role.
-pub fn select(files: &[SchemaFile], read: &[Declarations]) -> (Vec<Role>, Selection) {
+pub fn select(files: &[SchemaFile], read: &[Declarations]) -> (Vec<FileRole>, Selection) {
     let mut selector = Selector::new(files, read);
     let own = selector.closure(0);
-    (0..files.len()).filter(|&file| own[file]).for_each(|file| selector.reach(file, Role::Own));
+    (0..files.len()).filter(|&file| own[file]).for_each(|file| selector.reach(file, FileRole::Own));
     (0..files.len())
         .filter(|&file| files[file].is_required)
-        .for_each(|file| selector.reach(file, Role::Used));
+        .for_each(|file| selector.reach(file, FileRole::Used));
     let mut done = 0;
     while let Some(&file) = selector.reached.get(done) {
         let imported = (!own[file]).then(|| selector.closure(file));
@@ -77,7 +77,7 @@ impl<'a> Selector<'a> {
             files,
             read,
             definers,
-            roles: vec![Role::Unused; files.len()],
+            roles: vec![FileRole::Unused; files.len()],
             reached: Vec::new(),
             imported: vec![None; files.len()],
             unread: (0..files.len()).filter(|&file| !read[file].is_read()).collect(),
@@ -85,8 +85,8 @@ impl<'a> Selector<'a> {
         }
     }
 
-    fn reach(&mut self, file: usize, role: Role) {
-        if self.roles[file] == Role::Unused {
+    fn reach(&mut self, file: usize, role: FileRole) {
+        if self.roles[file] == FileRole::Unused {
             self.roles[file] = role;
             self.reached.push(file);
         }
@@ -147,7 +147,7 @@ impl<'a> Selector<'a> {
     fn distance(&self, from: usize, to: usize, imported: &[bool]) -> impl Ord + use<> {
         let [own, other] = [from, to].map(|file| &self.files[file].given.name);
         let folders = if IS_FULL { paths::distance(own, other) } else { (0, 0) };
-        ([to != from, !imported[to], self.roles[to] != Role::Own], self.files[to].rank, folders)
+        ([to != from, !imported[to], self.roles[to] != FileRole::Own], self.files[to].rank, folders)
     }
 
     fn nearest(&self, file: usize, mention: &Mention, imported: &[bool]) -> Vec<Definition> {
@@ -165,7 +165,9 @@ impl<'a> Selector<'a> {
     }
 
     fn resolve(&mut self, file: usize, imported: &[bool]) {
-        (0..imported.len()).filter(|&other| imported[other]).for_each(|other| self.reach(other, Role::Used));
+        (0..imported.len())
+            .filter(|&other| imported[other])
+            .for_each(|other| self.reach(other, FileRole::Used));
         let (mut elsewhere, read) = (HashMap::<&str, Definition>::new(), self.read);
         for mention in &read[file].mentions {
             let target =
@@ -185,8 +187,9 @@ impl<'a> Selector<'a> {
         }
         let rank = |other: usize, is_nested: bool| (self.distance(file, other, imported), is_nested);
         let is_suspect = |&other: &usize| {
+            let (SchemaText { name, text }, short) = (&self.files[other].given, mention.name.short());
             first.is_none_or(|first| rank(other, false) < rank(first.file, first.is_nested))
-                && self.files[other].given.text.contains(mention.name.short())
+                && (text.contains(short) || name.to_ascii_lowercase().contains(&short.to_ascii_lowercase()))
         };
         let (suspects, others) = self.unread.iter().copied().partition(is_suspect);
         self.unread = others;
@@ -198,9 +201,9 @@ impl<'a> Selector<'a> {
             self.out.unknown_names.push(mention.name.clone());
             return None;
         };
-        found.iter().for_each(|definition| self.reach(definition.file, Role::Used));
+        found.iter().for_each(|definition| self.reach(definition.file, FileRole::Used));
         self.out.ties.extend(found[1..].iter().map(|&other| (mention.span, [first, other])));
-        let needs_import = self.files[file].syntax == Syntax::Idl && self.roles[file] == Role::Own;
+        let needs_import = self.files[file].syntax == Syntax::Idl && self.roles[file] == FileRole::Own;
         if needs_import && !imported[first.file] && !self.files[first.file].given.name.is_empty() {
             let kind =
                 MistakeKind::NotImported { name: mention.name.full().to_owned(), file: first.file as u32 };

@@ -5,6 +5,7 @@ use crate::decode::{Place, Role, Trace};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Remedy};
 use crate::limits::LISTED_SCHEMAS;
+use crate::limits::LONGEST_HEADER;
 use crate::logical::Logical;
 use crate::plan::Plan;
 use crate::schema::Use;
@@ -12,7 +13,6 @@ use crate::text::count;
 use hashbrown::HashSet;
 
 const REPLACEMENT: [u8; 3] = [0xef, 0xbf, 0xbd];
-const LONGEST_HEADER: usize = 40;
 const WHO_WROTE_IT: &str =
     "the schema that wrote the message goes in as the writer, and this one as the reader";
 

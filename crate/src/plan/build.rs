@@ -1,7 +1,7 @@
 //! Builds a plan from a queue rather than by recursion, since named types can chain without limit.
 
 use super::matching::{ambiguity, names_match, promotes, reading_branch};
-use super::{Action, Choice, Integer, Mismatch, Plan, Sides, Step, StepId, Tag};
+use super::{Choice, Integer, Mismatch, Operation, Plan, Sides, Step, StepId, Tag};
 use crate::error::Error;
 use crate::json::Snippet;
 use crate::limits::PLAN_SIZE;
@@ -33,8 +33,8 @@ pub fn steps(plan: &Plan, sides: Sides, writer: Use, reader: Use) -> Result<Vec<
     Ok(builder.steps)
 }
 
-fn fail(cause: Mismatch) -> Action {
-    Action::Fail { causes: vec![cause], beneath: None }
+fn fail(cause: Mismatch) -> Operation {
+    Operation::Fail { causes: vec![cause], beneath: None }
 }
 
 impl Builder<'_> {
@@ -47,12 +47,12 @@ impl Builder<'_> {
             id = *self.named.entry((sides, writer.node, reader.node)).or_insert(id);
         }
         if id as usize == self.steps.len() {
-            self.steps.push(Step { action: Action::Null, sides, writer, reader });
+            self.steps.push(Step { action: Operation::Null, sides, writer, reader });
         }
         id
     }
 
-    fn action(&mut self, sides: Sides, writer: Use, reader: Use) -> Action {
+    fn action(&mut self, sides: Sides, writer: Use, reader: Use) -> Operation {
         let (writer_schema, reader_schema) = self.plan.schemas(sides);
         let (written, read) = (writer_schema.node(writer.node), reader_schema.node(reader.node));
         if written.is_union() || read.is_union() {
@@ -61,7 +61,7 @@ impl Builder<'_> {
                 .iter()
                 .map(|&branch| self.choice(sides, writer, branch, reader))
                 .collect();
-            return Action::Union { indexed: written.is_union(), choices };
+            return Operation::Union { indexed: written.is_union(), choices };
         }
         if !written.kind.same_as(&read.kind) && !promotes(written, read) {
             return fail(Mismatch::Type);
@@ -83,18 +83,18 @@ impl Builder<'_> {
             causes.push(Mismatch::Decimal);
         }
         let action = match (&written.kind, &read.kind) {
-            (Kind::Array(from), Kind::Array(to)) => Action::Array(self.step(sides, *from, *to)),
-            (Kind::Map(from), Kind::Map(to)) => Action::Map(self.step(sides, *from, *to)),
+            (Kind::Array(from), Kind::Array(to)) => Operation::Array(self.step(sides, *from, *to)),
+            (Kind::Map(from), Kind::Map(to)) => Operation::Map(self.step(sides, *from, *to)),
             (Kind::Record(from), Kind::Record(to)) => {
-                Action::Record(self.members(sides, from, to, &mut causes))
+                Operation::Record(self.members(sides, from, to, &mut causes))
             }
             (Kind::Enum(from), Kind::Enum(to)) => self.symbols(from, to),
             _ => scalar(written, read),
         };
-        if causes.is_empty() { action } else { Action::Fail { causes, beneath: Some(Box::new(action)) } }
+        if causes.is_empty() { action } else { Operation::Fail { causes, beneath: Some(Box::new(action)) } }
     }
 
-    fn symbols(&mut self, writer: &Enum, reader: &Enum) -> Action {
+    fn symbols(&mut self, writer: &Enum, reader: &Enum) -> Operation {
         self.size += writer.symbols.len();
         let read = |symbol: &String| {
             reader
@@ -102,7 +102,7 @@ impl Builder<'_> {
                 .or(reader.default)
                 .map(|index| Snippet::quoted("", &reader.symbols[index], ""))
         };
-        Action::Enum(writer.symbols.iter().map(read).collect())
+        Operation::Enum(writer.symbols.iter().map(read).collect())
     }
 
     /// How `branch`, which is `writer` or one of its branches, is read.
@@ -155,7 +155,7 @@ impl Builder<'_> {
     }
 }
 
-fn scalar(written: &Node, read: &Node) -> Action {
+fn scalar(written: &Node, read: &Node) -> Operation {
     let integer = match (&read.kind, read.logical) {
         (Kind::Float, _) => Integer::Float,
         (Kind::Double, _) => Integer::Double,
@@ -163,13 +163,13 @@ fn scalar(written: &Node, read: &Node) -> Action {
         _ => Integer::Whole,
     };
     match (&written.kind, &read.kind) {
-        (Kind::Null, _) => Action::Null,
-        (Kind::Boolean, _) => Action::Boolean,
-        (Kind::Int, _) => Action::Int(integer),
-        (Kind::Long, _) => Action::Long(integer),
-        (Kind::Float, to) => Action::Float { widen: matches!(to, Kind::Double) },
-        (Kind::Double, _) => Action::Double,
-        (_, Kind::String) => Action::Text,
-        _ => Action::Binary { size: written.fixed_size(), logical: read.logical },
+        (Kind::Null, _) => Operation::Null,
+        (Kind::Boolean, _) => Operation::Boolean,
+        (Kind::Int, _) => Operation::Int(integer),
+        (Kind::Long, _) => Operation::Long(integer),
+        (Kind::Float, to) => Operation::Float { widen: matches!(to, Kind::Double) },
+        (Kind::Double, _) => Operation::Double,
+        (_, Kind::String) => Operation::Text,
+        _ => Operation::Binary { size: written.fixed_size(), logical: read.logical },
     }
 }

@@ -1,6 +1,7 @@
 //! Which types match, and which branch of a reader's union reads a value.
 
 use super::Ambiguity;
+use crate::limits::COMPARED_BRANCHES;
 use crate::schema::{BranchCandidates, Kind, Named, Node, Record, Schema, Shape, Union, Use};
 
 /// Namespaces are ignored, except in an alias.
@@ -59,8 +60,7 @@ pub fn ambiguity(schema: &Schema, union: &Union, branch: usize) -> Ambiguity {
     let shared = |shape: &Shape| union.candidates(*shape) == BranchCandidates::Several;
     let contested = match &node.kind {
         _ if !node.shapes().iter().any(shared) => false,
-        // Past this size, comparing every pair of branches costs more than checking each value.
-        _ if union.branches.len() > 200 => true,
+        _ if union.branches.len() > COMPARED_BRANCHES => true,
         Kind::Record(record) => others.any(|(_, other)| could_hold(other, record)),
         // These cost nothing in their own branch, so only an earlier one that also costs nothing can win.
         Kind::String => others.any(|(index, other)| {

@@ -37,14 +37,14 @@ pub enum Sides {
 /// How one of the writer's types is read as one of the reader's.
 #[derive(Debug)]
 pub struct Step {
-    pub action: Action,
+    pub action: Operation,
     pub sides: Sides,
     pub writer: Use,
     pub reader: Use,
 }
 
 #[derive(Debug)]
-pub enum Action {
+pub enum Operation {
     Null,
     Boolean,
     Int(Integer),
@@ -73,7 +73,7 @@ pub enum Action {
     /// No value can be read. `beneath` is what would happen otherwise, where further causes may lie.
     Fail {
         causes: Vec<Mismatch>,
-        beneath: Option<Box<Action>>,
+        beneath: Option<Box<Operation>>,
     },
 }
 
@@ -154,15 +154,15 @@ impl Origin {
 
 impl Step {
     /// The action, looking past any failure.
-    pub fn underlying(&self) -> &Action {
+    pub fn underlying(&self) -> &Operation {
         match &self.action {
-            Action::Fail { beneath: Some(action), .. } => action,
+            Operation::Fail { beneath: Some(action), .. } => action,
             action => action,
         }
     }
 
     pub fn causes(&self) -> &[Mismatch] {
-        if let Action::Fail { causes, .. } = &self.action { causes } else { &[] }
+        if let Operation::Fail { causes, .. } = &self.action { causes } else { &[] }
     }
 }
 
@@ -218,8 +218,8 @@ impl Plan {
     /// Whether every value of the writer's schema can be read.
     pub fn is_compatible(&self) -> bool {
         !self.steps.iter().any(|step| match &step.action {
-            Action::Fail { .. } => true,
-            Action::Enum(symbols) => symbols.iter().any(Option::is_none),
+            Operation::Fail { .. } => true,
+            Operation::Enum(symbols) => symbols.iter().any(Option::is_none),
             _ => false,
         })
     }

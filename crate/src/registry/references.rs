@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::limits::REFERENCE_OPTIONS;
 use crate::load::{self, Root};
 use crate::locate::{Contents, Pane, Problem, contents, schema_problems};
-use crate::schema::{Role, Schema, SchemaText};
+use crate::schema::{FileRole, Schema, SchemaText};
 use hashbrown::HashSet;
 use serde::Serialize;
 use std::rc::Rc;
@@ -41,7 +41,7 @@ impl Draft {
         let files =
             if self.reference_texts.is_empty() { Vec::new() } else { self.load(&self.reference_texts).files };
         let (imported, others): (Vec<_>, Vec<_>) =
-            files.into_iter().skip(1).partition(|file| file.role == Role::Own);
+            files.into_iter().skip(1).partition(|file| file.role == FileRole::Own);
         (
             imported.into_iter().map(|file| file.given).collect(),
             others.into_iter().map(|file| file.given.text).collect(),

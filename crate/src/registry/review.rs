@@ -256,7 +256,7 @@ impl Workspace {
         name: &str,
         subject: &Subject,
         becomes_latest: bool,
-    ) -> Result<(Vec<Label>, Vec<check::Consumer>), Error> {
+    ) -> Result<(Vec<Label>, Vec<check::ConsumerReading>), Error> {
         let latest = subject.latest().map(|latest| self.stored(name, latest)).transpose()?;
         let mut all = (Vec::new(), Vec::new());
         for (consumer, reads) in &subject.consumers {
@@ -272,7 +272,7 @@ impl Workspace {
                 {
                     all.extend([(
                         (consumer.clone(), version),
-                        check::Consumer { direction, schema: other.schema.clone(), today },
+                        check::ConsumerReading { direction, schema: other.schema.clone(), today },
                     )]);
                 }
                 Ok::<_, Error>(())

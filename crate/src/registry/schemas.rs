@@ -6,7 +6,7 @@ use super::{Refusal, Workspace};
 use crate::error::Error;
 use crate::json::{format, parse_document};
 use crate::locate::{Pane, schema_range};
-use crate::schema::{Mistake, MistakeLevel, Role, Sameness, Schema, SchemaText, Style, Syntax};
+use crate::schema::{FileRole, Mistake, MistakeLevel, Sameness, Schema, SchemaText, Style, Syntax};
 use hashbrown::HashSet;
 use md5::Digest;
 use serde::Deserialize;
@@ -104,7 +104,7 @@ impl Parsed {
 
     pub fn defines(&self, name: &str) -> bool {
         let mut types = self.schema.types.iter().map(|&id| self.schema.node(id));
-        types.any(|node| node.tag() == name && self.schema.file_of(node.span).role == Role::Own)
+        types.any(|node| node.tag() == name && self.schema.file_of(node.span).role == FileRole::Own)
     }
 
     /// A registry holds JSON, so IDL, a protocol or one type of several is stored as what it stands for.

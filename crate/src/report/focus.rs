@@ -2,14 +2,12 @@
 
 use super::{Evaluation, Pane, Range, schema_range, text_range};
 use crate::decode::{NONE, Place, Trace};
+use crate::limits::LIT_VALUES;
 use crate::plan::{Origin, Plan};
 use crate::schema::{Field, Schema};
 use crate::text::{LineIndex, Span, byte_offset};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-
-/// Values lit at once, when a field occurs many times.
-const MOST: usize = 200;
 
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -110,7 +108,7 @@ impl Evaluation {
                         && if of_writer { written } else { read }.map(|field| field.span) == wanted
                 };
                 let is_field = |&index: &u32| matches!(read.value(index).place, Place::Field(origin) if !read.value(index).defaulted || origin.writer().is_none());
-                (0..read.values.len() as u32).filter(is_field).filter(is_wanted).take(MOST).collect()
+                (0..read.values.len() as u32).filter(is_field).filter(is_wanted).take(LIT_VALUES).collect()
             }
         };
         let Some(&first) = values.first() else { return self.focus_bytes(target, at) };

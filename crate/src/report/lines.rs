@@ -4,7 +4,7 @@ use super::Evaluation;
 use super::readable::readable;
 use crate::decode::{NONE, Place, Trace};
 use crate::json::quote;
-use crate::plan::{Action, Origin, Plan};
+use crate::plan::{Operation, Origin, Plan};
 use crate::schema::Kind;
 use crate::text::shorten;
 use serde::Serialize;
@@ -95,8 +95,8 @@ pub fn line(plan: &Plan, trace: &Trace, entry: Entry) -> Line {
     let value = trace.value(entry.value);
     let step = plan.step(value.step);
     let (open, close) = match step.action {
-        Action::Array(_) => ("[", "]"),
-        Action::Map(_) | Action::Record(_) => ("{", "}"),
+        Operation::Array(_) => ("[", "]"),
+        Operation::Map(_) | Operation::Record(_) => ("{", "}"),
         _ => ("", ""),
     };
     let has_children = trace.children(entry.value).next().is_some();

@@ -23,6 +23,7 @@ use crate::case::{Case, Source};
 use crate::compat::{self, Comparison, Side, Verdict};
 use crate::dialect::Dialect;
 use crate::error::Error;
+use crate::limits::FIRST_WINDOW;
 use crate::locate::*;
 use crate::plan::Plan;
 use crate::sample::{SampleSize, sample_json};
@@ -30,9 +31,6 @@ use crate::schema::Schema;
 use crate::syntax::{self, Completion};
 use data::Data;
 use std::rc::Rc;
-
-/// Rows and lines that come with a report. The page asks for the rest as they are scrolled to.
-const FIRST_WINDOW: usize = 200;
 
 /// A case, worked out. It is kept so that long results can be fetched a window at a time.
 pub struct Evaluation {

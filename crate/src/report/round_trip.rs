@@ -6,14 +6,13 @@ use super::{Evaluation, rows::path_of};
 use crate::decode::{NONE, Trace};
 use crate::dialect::{Dialect, InputDialect};
 use crate::error::Error;
+use crate::limits::ROUND_TRIP_LINES;
 use crate::message::read_records;
 use crate::plan::Plan;
 use crate::text::{list, shorten};
 use hashbrown::HashMap;
 use serde::Serialize;
 use tsify::Tsify;
-
-const SHOWN_LINES: usize = 1000;
 
 #[derive(Default, Serialize, Tsify)]
 pub struct RoundTrip {
@@ -76,10 +75,10 @@ impl Evaluation {
         let mut changed = Vec::new();
         differences(&before, &after, (NONE, NONE), &mut changed);
         let lost: Vec<String> =
-            changed.iter().take(SHOWN_LINES).map(|&(value, _)| path_of(own, &after, value)).collect();
+            changed.iter().take(ROUND_TRIP_LINES).map(|&(value, _)| path_of(own, &after, value)).collect();
         let originals: HashMap<u32, u32> = changed.into_iter().collect();
         let outline = Outline::new(&after);
-        let lines = outline.0.iter().take(SHOWN_LINES).map(|&entry| {
+        let lines = outline.0.iter().take(ROUND_TRIP_LINES).map(|&entry| {
             let mut line = line(own, &after, entry);
             if let Some(was) =
                 originals.get(&entry.value).filter(|_| !entry.closes).map(|&old| before.value(old))

@@ -3,7 +3,7 @@
 use super::Evaluation;
 use super::readable::readable;
 use crate::decode::{NONE, Piece, Place, Role, Trace};
-use crate::plan::{Action, Plan};
+use crate::plan::{Operation, Plan};
 use crate::text::{count, shorten};
 use crate::wire::{Input, zigzag};
 use serde::Serialize;
@@ -111,7 +111,7 @@ impl Evaluation {
                 "end",
                 format!(
                     "no more {}",
-                    if matches!(step.action, Action::Map(_)) { "entries" } else { "items" }
+                    if matches!(step.action, Operation::Map(_)) { "entries" } else { "items" }
                 ),
             ),
             Role::Count => (
@@ -135,7 +135,7 @@ impl Evaluation {
             }
         };
         let is_varint = !matches!(piece.role, Role::Value | Role::Key)
-            || piece.role == Role::Value && matches!(step.action, Action::Int(_) | Action::Long(_));
+            || piece.role == Role::Value && matches!(step.action, Operation::Int(_) | Operation::Long(_));
         let steps = is_varint.then(|| format!("{hex} → {} → {number}", zigzag(number)));
         Row { offset, length, hex, path: path_of(plan, trace, piece.value), role, value: text, steps, colour }
     }

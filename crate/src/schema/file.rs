@@ -26,7 +26,7 @@ pub enum Syntax {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum FileRole {
     #[default]
     Unused,
     /// It supplies a type, or had to be looked at to be sure of one.
@@ -42,7 +42,7 @@ pub struct SchemaFile {
     pub is_required: bool,
     /// A type is taken from a file of the lowest rank that has it, however far away.
     pub rank: u32,
-    pub role: Role,
+    pub role: FileRole,
     pub syntax: Syntax,
     /// The short name of the first type that it defines at its top.
     pub title: Option<String>,

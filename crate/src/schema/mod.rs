@@ -14,7 +14,7 @@ mod union;
 
 pub use amendment::{Amendment, Attribute, Clash, Copied, Slot};
 pub use equality::Sameness;
-pub use file::{Escaping, Inner, Role, SchemaFile, SchemaText, Syntax};
+pub use file::{Escaping, FileRole, Inner, SchemaFile, SchemaText, Syntax};
 pub use fingerprint::Fingerprints;
 pub use mistake::{Expectation, IdlMistake, Mistake, MistakeKind, MistakeLevel, UnfitLogicalType};
 pub use names::{Legality, Name, NameIndex, legality};

@@ -1,7 +1,7 @@
 //! Prints a schema as JSON, to the letter as Avro Java does. It keeps its own stack, because inlining
 //! references can nest without limit.
 
-use super::{Field, Kind, Name, Named, NodeId, Order, Property, Role, Schema};
+use super::{Field, FileRole, Kind, Name, Named, NodeId, Order, Property, Schema};
 use crate::json::{java_number, java_quote};
 use hashbrown::HashSet;
 
@@ -123,7 +123,7 @@ impl<'a> Printer<'a> {
         let node = self.schema.node(id);
         let (name, is_known) = match self.style {
             Style::Transplant(_, place) => place(&named.name),
-            Style::Linked => (named.name.clone(), self.schema.file_of(node.span).role != Role::Own),
+            Style::Linked => (named.name.clone(), self.schema.file_of(node.span).role != FileRole::Own),
             _ => (named.name.clone(), false),
         };
         if is_known || !self.defined.insert(named.name.full()) {

@@ -2,7 +2,7 @@
 
 use super::unwrap::{self, Found};
 use super::{Declarations, idl, json};
-use crate::json::parse_document;
+use crate::json::{looks_like_yaml, parse_document};
 use crate::limits::WRAPPINGS;
 use crate::schema::{Amendment, Mistake, MistakeKind, SchemaFile, Syntax};
 use crate::text::{Edit, Span};
@@ -92,15 +92,6 @@ fn other_language(text: &str, document: Option<&Value>) -> Option<&'static str> 
         _ if has(["record", "{"]) || has(["protocol", "{"]) => None,
         _ if has(["message", "{"]) => Some(PROTOBUF),
         _ if has(["struct", "{"]) => Some("a Thrift definition"),
-        _ => {
-            let is_entry = |line: &&str| {
-                line.trim_start_matches([' ', '-']).split_once(':').is_some_and(|(key, rest)| {
-                    !key.is_empty()
-                        && !key.contains([' ', '"', '\'', '{'])
-                        && (rest.is_empty() || rest.starts_with([' ', '\r']))
-                })
-            };
-            (text.lines().filter(is_entry).count() > 1 && !starts_like_idl(text)).then_some(YAML)
-        }
+        _ => (looks_like_yaml(text) && !starts_like_idl(text)).then_some(YAML),
     }
 }

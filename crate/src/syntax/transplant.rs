@@ -1,4 +1,4 @@
-//! Names the types that a fix copies from one schema into another.
+//! Names the types that a fix copies from one schema into another, or renames.
 
 use crate::schema::{Clash, Name, Schema};
 use hashbrown::HashSet;
@@ -25,4 +25,9 @@ impl<'a> Transplant<'a> {
         let is_known = self.taken.contains(name.full()) || !self.defined.borrow_mut().insert(name.clone());
         (name, is_known)
     }
+}
+
+/// A name as it is written, with another last part.
+pub fn renamed(written: &str, short: &str) -> String {
+    [&written[..written.rfind('.').map_or(0, |dot| dot + 1)], short].concat()
 }

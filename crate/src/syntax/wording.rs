@@ -86,7 +86,7 @@ impl Schema {
                 Some(advice) => advice,
                 None if meant.is_some() => format!("Unknown type `{written}`.{}", did_you_mean(meant.as_deref())),
                 None if is_idl => format!("Unknown type `{}`. Declare it, or import the file that does.", name.full()),
-                None => format!("Unknown type `{}`. Define it before this point, or supply the file that defines it.", name.full()),
+                None => format!("Unknown type `{}`. Define it before this point, or supply its schema under references.", name.full()),
             },
             ForwardReference(name) => format!("`{name}` is used before it is defined. Move the definition to its first use: only Avro Java 1.12 accepts this order."),
             UnfinishedType { written, name } => format!("Here `{written}` means `{}`, and Avro Java does not fall back on a type that is still being defined. Give the outer type a namespace, and use its full name.", name.full()),

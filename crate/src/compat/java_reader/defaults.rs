@@ -4,13 +4,11 @@
 use crate::encode::encode_default;
 use crate::json::{java_json, member, parse_document};
 use crate::limits::DEFAULTS_SIZE;
+use crate::limits::JAVA_DEFAULT_DEPTH;
 use crate::schema::{Kind, NodeId, Schema};
 use crate::wire::{write_bytes, write_long};
 use jsonc_parser::ast::Value;
 use std::rc::Rc;
-
-/// Defaults within defaults, and the values in them. Past this, Java's stack is near its end.
-const DEPTH: usize = 600;
 
 #[derive(Clone, PartialEq)]
 pub enum JavaDefault {
@@ -86,7 +84,7 @@ impl<'a> JavaDefaults<'a> {
 
     /// `None` where Java throws, or would run out of memory.
     fn force(&mut self, id: NodeId, value: &Value, depth: usize) -> Option<()> {
-        if depth > DEPTH || self.size + self.out.len() > DEFAULTS_SIZE.max {
+        if depth > JAVA_DEFAULT_DEPTH || self.size + self.out.len() > DEFAULTS_SIZE.max {
             return None;
         }
         let schema = self.schema;

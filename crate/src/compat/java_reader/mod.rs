@@ -7,7 +7,7 @@ mod resolver;
 use super::walk::Routes;
 use super::{Change, Rule};
 use crate::dialect::Dialect;
-use crate::plan::{Action, Choice, Members, Mismatch, Origin, Plan, StepId};
+use crate::plan::{Choice, Members, Mismatch, Operation, Origin, Plan, StepId};
 use crate::schema::{Kind, NameIndex, NodeId};
 use defaults::{JavaDefault, JavaDefaults};
 use resolver::Resolver;
@@ -73,9 +73,9 @@ impl Predictor<'_> {
         for &id in &self.routes.order {
             let step = self.plan.step(id);
             match &step.action {
-                Action::Union { choices, .. } => self.branches(id, choices),
-                Action::Record(members) => self.members(id, members),
-                Action::Enum(_) | Action::Binary { size: Some(_), .. }
+                Operation::Union { choices, .. } => self.branches(id, choices),
+                Operation::Record(members) => self.members(id, members),
+                Operation::Enum(_) | Operation::Binary { size: Some(_), .. }
                     if !self.java.has_short_name_of(step.writer.node, step.reader.node) =>
                 {
                     let cause = Cause::Name { written: step.writer.node, read: step.reader.node };

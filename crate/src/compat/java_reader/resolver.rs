@@ -1,12 +1,10 @@
 //! How Avro Java's readers pair types and fields. They first rename the writer's by every alias in the reader,
 //! wherever it stands and going by full names, and then look at nothing but names.
 
+use crate::limits::JAVA_TRIAL_DEPTH;
 use crate::schema::{Field, Kind, Name, Named, NodeId, Sameness, Schema, Union};
 use hashbrown::{HashMap, HashSet};
 use std::cell::{Cell, RefCell};
-
-/// Records tried inside records that are being tried. Past this, Java's own stack is near its end.
-const TRIAL_DEPTH: usize = 300;
 
 pub struct Resolver<'a> {
     pub writer: &'a Schema,
@@ -127,7 +125,7 @@ impl<'a> Resolver<'a> {
             return false;
         }
         let known = self.fitting.borrow().get(&(written, read)).copied();
-        known.or((self.depth.get() > TRIAL_DEPTH).then_some(true)).unwrap_or_else(|| {
+        known.or((self.depth.get() > JAVA_TRIAL_DEPTH).then_some(true)).unwrap_or_else(|| {
             self.fitting.borrow_mut().insert((written, read), true);
             self.depth.update(|depth| depth + 1);
             let fits = self.accepts(written, read)

@@ -10,7 +10,7 @@ use logos::{Lexer, Logos};
 #[logos(subpattern letter = r"[A-Za-z_ªµº\u{c0}-\u{1fff}\u{2070}-\u{2fff}\u{3001}-\u{fefe}\u{ff00}-\u{fffc}\u{10000}-\u{10ffff}]")]
 #[logos(subpattern plain = r"(?&letter)((?&letter)|[0-9])*")]
 #[logos(subpattern part = r"(`(?&plain)`|(?&plain))")]
-pub enum Kind {
+pub enum TokenKind {
     #[regex(r"(?&part)([.-](?&part))*")]
     Word,
     #[regex(r"-?([1-9][0-9]*|0[xX][0-9a-fA-F]+|0[0-7]*)[lL]?")]
@@ -35,15 +35,15 @@ pub enum Kind {
     End,
 }
 
-fn skip_to(lexer: &mut Lexer<Kind>, ends: &[char]) {
+fn skip_to(lexer: &mut Lexer<TokenKind>, ends: &[char]) {
     lexer.bump(lexer.remainder().find(ends).unwrap_or(lexer.remainder().len()));
 }
 
-fn rest_of_comment(lexer: &mut Lexer<Kind>) -> bool {
+fn rest_of_comment(lexer: &mut Lexer<TokenKind>) -> bool {
     lexer.remainder().find("*/").map(|end| lexer.bump(end + 2)).is_some()
 }
 
-fn rest_of_string(lexer: &mut Lexer<Kind>) -> bool {
+fn rest_of_string(lexer: &mut Lexer<TokenKind>) -> bool {
     loop {
         skip_to(lexer, &['"', '\\', '\n', '\r']);
         match lexer.remainder().as_bytes() {
@@ -58,7 +58,7 @@ fn rest_of_string(lexer: &mut Lexer<Kind>) -> bool {
 
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub span: Span,
     /// The last doc comment since the token before.
@@ -67,14 +67,15 @@ pub struct Token<'a> {
 
 /// The tokens, ending in `End`, and where the text has spaces that only look like ones.
 pub fn tokens(text: &str) -> Result<(Vec<Token<'_>>, Vec<Span>), Box<Mistake>> {
-    let (mut lexer, mut tokens, mut odd_spaces, mut doc) = (Kind::lexer(text), Vec::new(), Vec::new(), None);
+    let (mut lexer, mut tokens, mut odd_spaces, mut doc) =
+        (TokenKind::lexer(text), Vec::new(), Vec::new(), None);
     while let Some(kind) = lexer.next() {
         let (text, span) = (lexer.slice(), Span::new(lexer.span().start, lexer.span().end));
         match kind {
-            Ok(Kind::End) => break,
-            Ok(Kind::Comment) if text.starts_with("/**") && text.len() > 4 => doc = Some(text),
-            Ok(Kind::Comment) => {}
-            Ok(Kind::OddSpace) => odd_spaces.push(span),
+            Ok(TokenKind::End) => break,
+            Ok(TokenKind::Comment) if text.starts_with("/**") && text.len() > 4 => doc = Some(text),
+            Ok(TokenKind::Comment) => {}
+            Ok(TokenKind::OddSpace) => odd_spaces.push(span),
             Ok(kind) => tokens.push(Token { kind, text, span, doc: doc.take() }),
             Err(()) => {
                 let mistake = match text.chars().next() {
@@ -87,19 +88,20 @@ pub fn tokens(text: &str) -> Result<(Vec<Token<'_>>, Vec<Span>), Box<Mistake>> {
         }
     }
     let end = tokens.last().map(|last| last.span.after()).unwrap_or_default();
-    tokens.push(Token { kind: Kind::End, text: "", span: end, doc: None });
+    tokens.push(Token { kind: TokenKind::End, text: "", span: end, doc: None });
     Ok((tokens, odd_spaces))
 }
 
 /// The text's tokens, whatever is wrong with it, for telling IDL from its neighbours.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let tokens =
-        Kind::lexer(text).spanned().filter(|(kind, _)| !matches!(kind, Ok(Kind::Comment | Kind::OddSpace)));
+    let tokens = TokenKind::lexer(text)
+        .spanned()
+        .filter(|(kind, _)| !matches!(kind, Ok(TokenKind::Comment | TokenKind::OddSpace)));
     tokens.map(|(_, range)| text.get(range).unwrap_or_default())
 }
 
 /// What lies between two items of a list, which may be comments, without the comma.
 pub fn without_comma(gap: &str) -> String {
-    let comma = Kind::lexer(gap).spanned().find(|(kind, _)| *kind == Ok(Kind::Sign));
+    let comma = TokenKind::lexer(gap).spanned().find(|(kind, _)| *kind == Ok(TokenKind::Sign));
     comma.map_or(gap.to_owned(), |(_, at)| [&gap[..at.start], &gap[at.end..]].concat())
 }

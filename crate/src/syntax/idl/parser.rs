@@ -1,6 +1,6 @@
 //! Parses IDL's tokens by descent, and stops at the first that does not fit. Messages are parsed and dropped.
 
-use super::lexer::{Kind, Token, tokens};
+use super::lexer::{Token, TokenKind, tokens};
 use super::literals;
 use super::tree::*;
 use crate::limits::SCHEMA_DEPTH;
@@ -110,13 +110,13 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self, what: &'static str) -> Parsed<Word> {
         match self.peek(0).kind {
-            Kind::Word => Ok(Word { text: self.next().text.replace('`', ""), span: self.last().span }),
+            TokenKind::Word => Ok(Word { text: self.next().text.replace('`', ""), span: self.last().span }),
             _ => Err(self.unexpected(what)),
         }
     }
 
     fn string(&mut self) -> Parsed<Word> {
-        if self.peek(0).kind != Kind::Text {
+        if self.peek(0).kind != TokenKind::Text {
             return Err(self.unexpected("a string in double quotes"));
         }
         let Token { text, span, .. } = self.next();
@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
         let annotations = self.annotations()?;
         if self.eat("protocol") {
             self.protocol(&annotations, document)?;
-            return if self.peek(0).kind == Kind::End {
+            return if self.peek(0).kind == TokenKind::End {
                 Ok(())
             } else {
                 Err(self.unexpected("nothing after the protocol"))
@@ -145,7 +145,7 @@ impl<'a> Parser<'a> {
             document.top = Some(self.full_type()?);
             self.semicolon()?;
         }
-        while self.peek(0).kind != Kind::End {
+        while self.peek(0).kind != TokenKind::End {
             self.member(document, false)?;
         }
         Ok(())
@@ -188,7 +188,7 @@ impl<'a> Parser<'a> {
             keyword @ ("namespace" | "schema" | "protocol") => {
                 return Err(mistake(self.peek(0).span, IdlMistake::OutOfOrder(keyword.to_owned())));
             }
-            _ if is_in_protocol && self.peek(0).kind == Kind::Word && self.peek(2).text != "{" => {
+            _ if is_in_protocol && self.peek(0).kind == TokenKind::Word && self.peek(2).text != "{" => {
                 self.message()?
             }
             "union" if is_in_protocol => self.message()?,
@@ -243,7 +243,7 @@ impl<'a> Parser<'a> {
         if DECLARING.contains(&first.text) && ["{", "("].contains(&self.peek(2).text) {
             return Err(mistake(first.span, IdlMistake::NestedDeclaration));
         }
-        if first.kind != Kind::Word && first.text != "@" {
+        if first.kind != TokenKind::Word && first.text != "@" {
             return Err(self.unexpected("a field's type or `}`"));
         }
         let (of, mut variables) = (self.full_type()?, vec![self.variable()?]);
@@ -332,7 +332,7 @@ impl<'a> Parser<'a> {
     }
 
     fn integer(&mut self) -> Parsed<Literal> {
-        if self.peek(0).kind == Kind::Integer {
+        if self.peek(0).kind == TokenKind::Integer {
             self.literal()
         } else {
             Err(self.unexpected("a whole number"))
@@ -341,20 +341,20 @@ impl<'a> Parser<'a> {
 
     fn literal(&mut self) -> Parsed<Literal> {
         let first @ Token { kind, text, span, .. } = self.peek(0);
-        if kind == Kind::Text {
+        if kind == TokenKind::Text {
             return self.string().map(|word| Literal { value: LiteralValue::Text(word.text), span });
         }
         self.next();
         let value = match (kind, text) {
-            (Kind::Integer, _) => {
+            (TokenKind::Integer, _) => {
                 literals::integer(text).map(|value| LiteralValue::Number(value.to_string()))
             }
-            (Kind::Float, _) | (_, "NaN" | "Infinity") => literals::float(text),
+            (TokenKind::Float, _) | (_, "NaN" | "Infinity") => literals::float(text),
             (_, "null") => Some(LiteralValue::Null),
             (_, "true" | "false") => Some(LiteralValue::Boolean(text == "true")),
             (_, "[") => Some(LiteralValue::Array(self.nested(|parser| parser.list("`]`", Self::literal))?)),
             (_, "{") => Some(LiteralValue::Object(self.nested(|parser| parser.list("`}`", Self::entry))?)),
-            (Kind::Word, _) => {
+            (TokenKind::Word, _) => {
                 return Err(mended(span, IdlMistake::UnquotedValue, Edit::new(span, format!("\"{text}\""))));
             }
             _ => return Err(mistake(span, IdlMistake::Expected { what: "a value", found: text.to_owned() })),

@@ -7,7 +7,7 @@ use super::tree::*;
 use crate::json::java_quote;
 use crate::schema::{Amendment, Attribute, Copied, Kind, Name, Schema, Slot};
 use crate::syntax::json::LOGICAL_KEYS;
-use crate::syntax::transplant::Transplant;
+use crate::syntax::transplant::{Transplant, renamed};
 use crate::text::{Edit, Span, apply_edits, list_removals, new_line_at, separator_before};
 
 /// The tree's spans do not know their file.
@@ -43,10 +43,19 @@ pub fn spell(
     amendment: &Amendment,
     transplant: Option<&Transplant>,
 ) -> Option<Vec<Edit>> {
-    if let Amendment::Respell(edit) = amendment {
-        return Some(vec![edit.clone()]);
-    }
     let text = schema.file_of(place).text();
+    let written = text.get(place.range())?;
+    let word = match amendment {
+        Amendment::Respell(edit) => Some(edit.text.clone()),
+        Amendment::Write { word, .. } => {
+            Some(if written.starts_with('"') { java_quote(word) } else { word.clone() })
+        }
+        Amendment::Rename { short, .. } => Some(renamed(written, &identifier(short))),
+        _ => None,
+    };
+    if let Some(word) = word {
+        return Some(vec![Edit::new(place, word)]);
+    }
     let document = &parse(text).ok()?;
     let declaration =
         document.declarations.iter().find(|declaration| declaration.span.contains(local(place)));
@@ -124,30 +133,23 @@ impl<'a> Speller<'a> {
     }
 
     /// Adds to a list in brackets, whose items are at `items`.
-    fn append(&self, brackets: Span, items: &[Span], added: &[String]) -> Edit {
-        let Some(last) = items.last() else {
-            return Edit::new(Span { start: brackets.end - 1, ..brackets }.before(), added.join(", "));
+    fn append(&self, brackets: Span, items: &[Span], added: &[String]) -> Vec<Edit> {
+        let Some(&last) = items.last() else {
+            return vec![Edit::new(Span { start: brackets.end - 1, ..brackets }.before(), added.join(", "))];
         };
         let separator = separator_before(self.text, last.start as usize);
-        Edit::new(last.after(), added.iter().map(|item| [",", separator, item].concat()).collect::<String>())
+        let end = if separator.contains('\n') { end_of_line(self.text, last) } else { last.after() };
+        let added: Vec<String> = added.iter().map(|item| [separator, item].concat()).collect();
+        vec![Edit::new(last.after(), ","), Edit::new(end, added.join(","))]
     }
 
     fn edits(&mut self, amendment: &Amendment) -> Option<Vec<Edit>> {
         let one = |span, text: String| Some(vec![Edit::new(span, text)]);
         match amendment {
-            Amendment::Write { at, word } if self.text(*at).starts_with('"') => one(*at, java_quote(word)),
-            Amendment::Write { at, word } => one(*at, word.clone()),
-            Amendment::Rename { at, short } => {
-                let written = self.text(*at);
-                one(
-                    *at,
-                    [&written[..written.rfind('.').map_or(0, |dot| dot + 1)], &identifier(short)].concat(),
-                )
-            }
             Amendment::AddAlias { owner, alias } => {
                 let (annotations, word) = self.annotated(*owner)?;
                 match annotation(annotations, "aliases").map(|list| &list.value) {
-                    Some(list) => Some(vec![self.append(list.span, &items_of(list), &[java_quote(alias)])]),
+                    Some(list) => Some(self.append(list.span, &items_of(list), &[java_quote(alias)])),
                     None => one(word.before(), aliases(std::slice::from_ref(alias))),
                 }
             }
@@ -166,11 +168,11 @@ impl<'a> Speller<'a> {
                 .and_then(|variable| one(variable.name.span.after().through(variable.span), String::new())),
             Amendment::AddSymbols { symbols: added, .. } => {
                 let (braces, symbols) = self.symbols()?;
-                Some(vec![self.append(
+                Some(self.append(
                     braces,
                     &symbols,
                     &added.iter().map(|it| identifier(it)).collect::<Vec<_>>(),
-                )])
+                ))
             }
             Amendment::RemoveSymbols { indexes, .. } => Some(self.without(&self.symbols()?.1, indexes)),
             Amendment::AddField { name, of, .. } => {
@@ -205,7 +207,7 @@ impl<'a> Speller<'a> {
                 let edits = self.retype(slot, amendment)?;
                 self.for_one_field(slot.field, edits)
             }
-            Amendment::Respell(_) => None,
+            Amendment::Respell(_) | Amendment::Write { .. } | Amendment::Rename { .. } => None,
         }
     }
 
@@ -304,7 +306,7 @@ impl<'a> Speller<'a> {
                 return Some(vec![Edit::new(branches.first()?.before(), "null, ")]);
             }
             Amendment::AddBranches { .. } if is_union => {
-                return Some(vec![self.append(of.core, &branches, &copies)]);
+                return Some(self.append(of.core, &branches, &copies));
             }
             Amendment::RemoveBranches { indexes, .. } if is_union => {
                 return Some(self.without(&branches, indexes));

@@ -4,7 +4,7 @@ use super::editor::Editor;
 use super::logical_type::{LOGICAL_KEYS, logical_members};
 use crate::json::quote;
 use crate::schema::{Amendment, Copied, Schema, Slot, Style};
-use crate::syntax::transplant::Transplant;
+use crate::syntax::transplant::{Transplant, renamed};
 use crate::text::{Edit, Span};
 
 /// `None` if the text has no place for it.
@@ -34,11 +34,7 @@ pub fn spell(
         Amendment::Respell(edit) => one(edit.clone()),
         Amendment::Write { at, word } => one(Edit::new(*at, quote(word))),
         Amendment::Rename { at, short } => {
-            let written = editor.text(*at).trim_matches('"');
-            one(Edit::new(
-                *at,
-                quote(&[&written[..written.rfind('.').map_or(0, |dot| dot + 1)], short].concat()),
-            ))
+            one(Edit::new(*at, quote(&renamed(editor.text(*at).trim_matches('"'), short))))
         }
         Amendment::AddAlias { owner, alias } => {
             match editor.value_of(*owner, "aliases").filter(|list| editor.text(*list).starts_with('[')) {

@@ -1,0 +1,61 @@
+// A schema's GUID, and what a workspace knows without reading its own sentences.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { evaluate, Schema, Workspace } from "avro-playground";
+import { hex, record, text } from "./support.js";
+
+const BY = { who: "platform", why: "a test" };
+
+test("a GUID is the MD5 of the text that Avro Java 1.12.1 prints", () => {
+  for (const [digest, source] of [
+    [
+      "c9a720d74798f708aeeff32151c39119",
+      `{"type":"record","name":"R","fields":[{"name":"a","type":"double","default":0.00},{"name":"b","type":"float","default":1e3},{"name":"c","type":"double","default":1},{"name":"d","type":"double","default":"NaN"}]}`,
+    ],
+    [
+      "86c714573729939a27c8df2c55e38fef",
+      String.raw`{"fields":[{"aliases":["x","x"],"z":1.50,"order":"descending","default":"\u000f\u0008\/é","doc":"a\tb","type":"bytes","name":"a"}],"aliases":["o.Old","n.Older"],"p":null,"doc":null,"name":"n.R","type":"error"}`,
+    ],
+    [
+      "64f44c7e24c692501d28d9a5b9911ac0",
+      `{"type":"array","items":{"type":"int","doc":"dropped"},"default":[],"big":1e21,"small":0.00001}`,
+    ],
+    [
+      "6d0fa4199a18bd952758a6d0016a8f1c",
+      `{"type":"record","name":"R","fields":[{"name":"a","type":"double","default":"1.50"},{"name":"m","type":{"type":"map","values":"long"},"default":{"k":1,"j":-0,"k":2},"order":"ASCENDING","aliases":[]}]}`,
+    ],
+    [
+      "91b4d8c80e0e46954606fa104e385370",
+      `{"type":"enum","name":"E","namespace":"","symbols":["A"],"x":{"b":1,"a":2},"default":"A","doc":""}`,
+    ],
+  ]) {
+    const header = Schema.parse(source, { lenient: true }).frame(new Uint8Array(), {
+      framing: "confluent-guid",
+    });
+    assert.equal(hex(header), `01${digest}`, source);
+  }
+});
+
+test("an import keeps a reply's own GUID", () => {
+  const [workspace, guid] = [new Workspace(), "00112233-4455-6677-8899-aabbccddeeff"];
+  const files = [
+    { name: "reply", text: JSON.stringify({ subject: "s", version: 1, id: 9, guid, schema: '"int"' }) },
+  ];
+  workspace.apply({ type: "import", files, level: "NONE", mode: "READWRITE" }, BY);
+  const [found] = new Workspace(workspace.toText()).writersOf(`01${guid.replaceAll("-", "")}02`);
+  assert.deepEqual([found.id, evaluate(found.case).resolved], [9, "1"]);
+});
+
+test("a version that was erased and then imported is not credited to its first author, in either format", () => {
+  const workspace = new Workspace();
+  const schema = text(record("R", { a: "int" }));
+  workspace.apply({ type: "register", subject: "R", draft: { schema } }, BY);
+  for (const permanent of [false, true])
+    workspace.apply({ type: "delete", subject: "R", version: 1, permanent }, BY);
+  workspace.apply({ type: "import", files: [{ name: "r.avsc", text: schema }] }, BY);
+  const file = JSON.parse(workspace.toText());
+  const reworded = { ...file, log: file.log.map((entry) => ({ ...entry, what: "Other words." })) };
+  const older = { ...file, version: 1, log: file.log.map(({ event, ...entry }) => entry) };
+  for (const stored of [reworded, older])
+    assert.deepEqual(new Workspace(JSON.stringify(stored)).fieldHistory("R", "a")[0].log, []);
+});
