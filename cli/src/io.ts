@@ -46,7 +46,7 @@ export type Remedies = Record<Remedy, string>;
 export const REMEDIES: Remedies = { references: "--ref", root: "--root", framing: "--framing" };
 
 export const withAdvice = ({ message, remedy }: { message: string; remedy?: Remedy }, options = REMEDIES) =>
-  printable(remedy ? `${message} Use ${options[remedy]}.` : message);
+  printable(remedy ? `${message} The option for that is ${options[remedy]}.` : message);
 
 /** Runs `action`, and puts the file and the place before any refusal of the library's. */
 export async function inFile<T>(path: string, action: () => T | Promise<T>): Promise<T> {

@@ -45,6 +45,21 @@ export function registryReply(subjects, versions) {
   );
 }
 
+export const wideIdl = (fields, type = "long") =>
+  `record Wide {\n${many(fields, (index) => `  /** Field ${index} */\n  ${index % 5 ? "string?" : type} field${index};\n`).join("")}}`;
+
+/** A schema that uses one type from each of so many files, which lie in folders of ten. */
+function spread(files) {
+  const record = (name, types) =>
+    JSON.stringify({ type: "record", name, fields: types.map((type, index) => ({ name: `f${index}`, type })) });
+  const names = many(files, (index) => `T${index}`);
+  const references = names.map((name, index) => ({
+    name: `types/${Math.floor(index / 10)}/${name}.avsc`,
+    text: record(name, Array(10).fill("string")),
+  }));
+  return { text: record("Main", names), references };
+}
+
 function imported(files) {
   const workspace = new Workspace();
   workspace.apply({ type: "import", files, level: "FULL_TRANSITIVE", mode: "READWRITE" }, { who: "bench" });
@@ -63,6 +78,26 @@ const command = (files, args) => {
 
 /** The name, the usual size, and a function that prepares the work for a size. */
 const FEATURES = [
+  [
+    "Parse IDL, fields",
+    1000,
+    (size, text = wideIdl(size)) =>
+      () =>
+        Schema.parse(text),
+  ],
+  [
+    "One witness and its fixes in IDL, fields",
+    500,
+    (size, both = { writer: Schema.parse(wideIdl(size)), reader: Schema.parse(wideIdl(size, "int")) }) =>
+      () => ({ ...checkCompatibility(both).findings[0] }),
+  ],
+  [
+    "Parse a schema in many files, files",
+    300,
+    (size, { text, references } = spread(size)) =>
+      () =>
+        Schema.parse(text, { references }),
+  ],
   [
     "Findings, fields",
     500,
@@ -159,6 +194,12 @@ const FEATURES = [
     "Command: check with a fifth broken, fields",
     500,
     (size) => command({ a: wideSchema(size, 1), b: narrowed(size) }, "check a b"),
+  ],
+  [
+    "Command: avsc with a folder, files",
+    300,
+    (size, { text, references } = spread(size)) =>
+      command({ a: text, ...Object.fromEntries(references.map(({ name, text }) => [name, text])) }, "avsc a --ref types"),
   ],
   [
     "Command: encode, bytes of JSON",

@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { Schema, toCaseFile } from "../../dist/lib/index.js";
 import { SITE } from "../browser/servers.js";
 import { folderWith } from "../library/run-command.js";
-import { ordersCase, registryReply } from "./features.js";
+import { ordersCase, registryReply, wideIdl } from "./features.js";
 import { wideSchema } from "./shapes.js";
 
 const settled = (page) =>
@@ -152,6 +152,9 @@ export async function pageFigures(browser, site) {
     },
     "Writer schema",
   );
+  const idl = wideIdl(5000);
+  const idlCase = { writer: idl, reader: idl, record: Schema.parse(idl).sample() };
+  await typing(browser, site, "Typing in 5,000 fields of IDL", idlCase, "Writer schema");
   await typing(browser, site, "Typing in a 10 MB record", ordersCase(1e7), "Record");
   await registry(browser, site, "1,000 subjects", registryReply(1000, 1));
   await registry(browser, site, "A subject of 200 versions", registryReply(1, 200));

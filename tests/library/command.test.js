@@ -52,7 +52,7 @@ test("bad input is refused with its file and line", () => {
     2,
     /^typo\.avsc:7:15: error: .*`long`\?\ntypo\.avsc:11:15: error: .*`string`\?/,
   );
-  assertExit("fingerprint uses.avsc", 2, /with --ref/);
+  assertExit("fingerprint uses.avsc", 2, /option for that is --ref/);
   assertExit("fingerprint gone.avsc", 2, /gone\.avsc: There is no such file/);
   assertExit("fingerprint utf16.avsc", 2, /not UTF-8/);
   assertExit("encode v1.avsc", 2, /^<stdin>:2:9: error: total: Expected/, '{"id":1,\n"total":"x"}');

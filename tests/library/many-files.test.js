@@ -121,13 +121,13 @@ test("--ref takes a folder or several files, and the reader can have its own", a
   assert.equal(run("check --ref v2 v1/order.avsc v2/order.avsc --old-ref v1 --level FULL").status, 0);
   assert.match(
     run("check v1/order.avsc v2/order.avsc --ref v2/types").err,
-    /Unknown type `Address`.*Use --old-ref/,
+    /Unknown type `Address`.* --old-ref/,
   );
   assert.deepEqual((await fromLink(run("link v2/order.avsc --ref v2").out.trim())).references.length, 1);
 });
 
 test("the command follows imports, asks for the root, and prints .avsc", () => {
-  assert.match(run("avsc v3/order.avdl").err, /`Order` and `Refund`. Choose the root. Use --root/);
+  assert.match(run("avsc v3/order.avdl").err, /`Order` and `Refund`. Choose the root.* --root/);
   const expected = record("Order", { to: address({ city: "string", zip: "int" }) });
   assert.deepEqual(JSON.parse(run("avsc v3/order.avdl --root Order").out), expected);
   const { status, out } = run("check whole.avsc v3/order.avdl --root Order");

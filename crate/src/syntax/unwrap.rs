@@ -204,28 +204,43 @@ fn registry_reply(reply: &Object) -> Option<String> {
     }
 }
 
-/// How long the JSON that opens `text` is, going by its brackets. `None` if it never closes.
-fn bracketed_length(text: &str) -> Option<usize> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0usize, false, false);
-    let closing = text.bytes().position(|byte| {
-        match byte {
-            _ if std::mem::take(&mut is_escaped) => {}
-            b'\\' => is_escaped = is_quoted,
-            b'"' => is_quoted = !is_quoted,
-            b'{' | b'[' if !is_quoted => depth += 1,
-            b'}' | b']' if !is_quoted => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && matches!(byte, b'}' | b']')
-    });
-    closing.map(|at| at + 1)
+/// Follows JSON's brackets through text that comes in pieces.
+#[derive(Default)]
+struct Brackets {
+    depth: usize,
+    is_quoted: bool,
+    is_escaped: bool,
+}
+
+impl Brackets {
+    /// Where in the next piece the outermost bracket closes, if it does.
+    fn end_in(&mut self, piece: &str) -> Option<usize> {
+        let closing = piece.bytes().position(|byte| {
+            match byte {
+                _ if std::mem::take(&mut self.is_escaped) => {}
+                b'\\' => self.is_escaped = self.is_quoted,
+                b'"' => self.is_quoted = !self.is_quoted,
+                b'{' | b'[' if !self.is_quoted => self.depth += 1,
+                b'}' | b']' if !self.is_quoted => self.depth = self.depth.saturating_sub(1),
+                _ => {}
+            }
+            self.depth == 0 && matches!(byte, b'}' | b']')
+        });
+        closing.map(|at| at + 1)
+    }
+
+    fn needs_more_after(&mut self, piece: &str) -> bool {
+        (self.depth > 0 || piece.trim().is_empty() || opens_json(piece)) && self.end_in(piece).is_none()
+    }
 }
 
 /// Literals are joined by `+`, or are one call's arguments, as in the classes that Avro generates.
 fn joined_literals(text: &str, at: usize) -> Option<(Found, usize)> {
     let mut found = Found { wrapper: "string literals in source code".to_owned(), ..Found::default() };
     let mut end = found.push_literal(text, at)?;
-    while found.text.trim_start().is_empty() || opens_json(&found.text) && !is_closed(&found.text) {
+    let (mut brackets, mut seen) = (Brackets::default(), 0);
+    while brackets.needs_more_after(&found.text[seen..]) {
+        seen = found.text.len();
         let gap = text[end..].find(|character: char| !character.is_whitespace() && !"+,".contains(character));
         match gap.and_then(|gap| found.push_literal(text, end + gap)) {
             Some(further) => end = further,
@@ -235,28 +250,19 @@ fn joined_literals(text: &str, at: usize) -> Option<(Found, usize)> {
     Some((found, end))
 }
 
-/// Looks at the last character first, so that joining thousands of literals does not scan them all each time.
-fn is_closed(json: &str) -> bool {
-    json.trim_end().ends_with(['}', ']']) && bracketed_length(json).is_some()
-}
-
 fn in_prose(text: &str, layers: usize, found: &mut Vec<Found>) {
     let mut at = 0;
     while let Some(start) = text[at..].find(['"', '@', '{', '[']).map(|gap| at + gap) {
         let rest = &text[start..];
-        let opens_json = rest.starts_with(['{', '['])
-            && rest.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
-        let (mut candidate, end) = if opens_json {
-            let end = start + bracketed_length(rest).unwrap_or(rest.len());
-            (
-                Found {
-                    wrapper: "the text around it".to_owned(),
-                    ..Found::slice(text, Span::new(start, end))
-                },
-                end,
-            )
-        } else {
-            joined_literals(text, start).unwrap_or((Found::default(), start + 1))
+        let inside = rest.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']);
+        let (mut candidate, end) = match rest.len() - inside.len() {
+            0 => joined_literals(text, start).unwrap_or((Found::default(), start + 1)),
+            opening if !inside.starts_with('"') => (Found::default(), start + opening),
+            _ => {
+                let end = start + Brackets::default().end_in(rest).unwrap_or(rest.len());
+                let wrapper = "the text around it".to_owned();
+                (Found { wrapper, ..Found::slice(text, Span::new(start, end)) }, end)
+            }
         };
         // A key out in the open means a schema whose start is cut off, and what follows is only a part of it.
         if ["type", "name", "fields"].contains(&&*candidate.text) && text[end..].trim_start().starts_with(':')
