@@ -22,12 +22,17 @@ thread_local! {
 
 /// Runs `work` in the full build. The small one is compiled without it.
 #[inline(always)]
-pub fn extra<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+pub fn in_full<T>(otherwise: Shortfall, work: impl FnOnce() -> Option<T>) -> Option<T> {
     if IS_FULL {
         return work();
     }
-    SHORTFALL.set(SHORTFALL.get().max(Shortfall::Extras));
+    SHORTFALL.set(SHORTFALL.get().max(otherwise));
     None
+}
+
+#[inline(always)]
+pub fn extra<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+    in_full(Shortfall::Extras, work)
 }
 
 /// An error can be swallowed, as when one framing of several is tried, so this is also noted on the side.

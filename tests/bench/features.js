@@ -51,7 +51,11 @@ export const wideIdl = (fields, type = "long") =>
 /** A schema that uses one type from each of so many files, which lie in folders of ten. */
 function spread(files) {
   const record = (name, types) =>
-    JSON.stringify({ type: "record", name, fields: types.map((type, index) => ({ name: `f${index}`, type })) });
+    JSON.stringify({
+      type: "record",
+      name,
+      fields: types.map((type, index) => ({ name: `f${index}`, type })),
+    });
   const names = many(files, (index) => `T${index}`);
   const references = names.map((name, index) => ({
     name: `types/${Math.floor(index / 10)}/${name}.avsc`,
@@ -199,7 +203,10 @@ const FEATURES = [
     "Command: avsc with a folder, files",
     300,
     (size, { text, references } = spread(size)) =>
-      command({ a: text, ...Object.fromEntries(references.map(({ name, text }) => [name, text])) }, "avsc a --ref types"),
+      command(
+        { a: text, ...Object.fromEntries(references.map(({ name, text }) => [name, text])) },
+        "avsc a --ref types",
+      ),
   ],
   [
     "Command: encode, bytes of JSON",

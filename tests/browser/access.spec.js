@@ -53,6 +53,7 @@ for (const [colorScheme, width] of [
       await expect(button(page, "Apply").first()).toBeVisible();
       await audit(page, "fixes");
       await type(page, "Writer schema", '{"type": "strng"}');
+      await expect(button(page, "Change to string")).toBeVisible();
       await audit(page, "broken");
       for (const dialog of ["Share", "Embed"]) {
         await button(page, dialog).click();

@@ -44,7 +44,7 @@ test("IDL is coloured, underlined, fixed in place and copied as .avsc", async ({
   await expect(editor(page, "Writer schema as .avsc")).toContainText('"name": "id"');
   await button(page, "Copy .avsc").first().click();
   await expect
-    .poll(async () => JSON.stringify(JSON.parse((await clipboard(page)) || "0")))
+    .poll(async () => (await clipboard(page)).replace(/\s/g, ""))
     .toBe(record("Order", { id: "long" }));
 });
 
@@ -144,4 +144,10 @@ test("an embed loads its references from addresses", async ({ page, host }) => {
   );
   await expect(resolved(page)).toContainText("250");
   await expect(page.getByText("No mistakes")).toBeVisible();
+});
+
+test("a decimal beyond 64 bits is exact, though the first engine leaves it out", async ({ page, open }) => {
+  const writer = '{"type": "bytes", "logicalType": "decimal", "precision": 38, "scale": 2}';
+  await open({ writer, record: "123456789012345678901234.56" });
+  await expect(resolved(page)).toContainText("123456789012345678901234.56");
 });

@@ -1,6 +1,7 @@
 //! Decimals: a big-endian two's-complement integer and a scale. Nothing here rounds.
 
 use crate::buffer::append;
+use crate::builds::{Shortfall, in_full};
 use crate::json::{Inexact, Number, write_integer};
 use crate::limits::DECIMAL_DIGITS;
 use crate::wire::{self, Input};
@@ -34,8 +35,9 @@ pub fn encode(
         Err(_) => {
             let digits: Vec<u8> = number.digits(scale)?.collect();
             let sign = if number.negative { Sign::Minus } else { Sign::Plus };
-            let value = BigInt::from_radix_be(sign, &digits, 10).filter(|_| digits.len() <= precision);
-            large = value.ok_or(Inexact::TooLarge)?.to_signed_bytes_be();
+            let bytes = || Some(BigInt::from_radix_be(sign, &digits, 10)?.to_signed_bytes_be());
+            let fitting = (digits.len() <= precision).then(|| in_full(Shortfall::Answer, bytes));
+            large = fitting.flatten().ok_or(Inexact::TooLarge)?;
             &large
         }
     };
@@ -64,11 +66,15 @@ pub fn encode_big(out: &mut Vec<u8>, number: Number) -> Result<(), Inexact> {
 pub fn write(out: &mut Vec<u8>, bytes: &[u8], scale: i64, precision: usize) -> Option<()> {
     let negative = *bytes.first()? >= 0x80;
     let (mut small, large);
-    let signed = if bytes.len() <= 8 {
+    // A `fixed` pads its value with copies of the sign.
+    let (padding, low) = bytes.split_at(bytes.len().saturating_sub(8));
+    let is_long =
+        (low[0] >= 0x80) == negative && padding.iter().all(|&byte| byte as i8 == -i8::from(negative));
+    let signed = if is_long {
         small = itoa::Buffer::new();
-        small.format(bytes.iter().fold(-i64::from(negative), |value, &byte| value << 8 | i64::from(byte)))
+        small.format(low.iter().fold(-i64::from(negative), |value, &byte| value << 8 | i64::from(byte)))
     } else if bytes.len() <= DECIMAL_DIGITS.max / 2 {
-        large = BigInt::from_signed_bytes_be(bytes).to_str_radix(10);
+        large = in_full(Shortfall::Answer, || Some(BigInt::from_signed_bytes_be(bytes).to_str_radix(10)))?;
         &large
     } else {
         return None;
@@ -105,4 +111,19 @@ pub fn write_big(out: &mut Vec<u8>, bytes: &[u8]) -> Option<()> {
         return None;
     }
     write(out, unscaled, scale, usize::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padded_values_either_side_of_a_long_are_exact() {
+        let (most, least) = (i128::from(i64::MAX), i128::from(i64::MIN));
+        for value in [0, -1, 255, most, most + 1, least, least - 1, 1 << 64, -(1 << 64), i128::MIN] {
+            let mut out = Vec::new();
+            write(&mut out, &value.to_be_bytes(), 0, 39).unwrap();
+            assert_eq!(out, value.to_string().as_bytes());
+        }
+    }
 }

@@ -278,9 +278,11 @@ export class SideFiles {
       canShare && (hasFiles || model.case.references?.length || model.case.readerReferences?.length);
     const isJson = (contents?.files[0]?.syntax ?? "json") === "json";
     if (!hasFiles && !hasSharing && root === nothing && isJson && !this.#avsc) return nothing;
+    const ofMain = () =>
+      html`${root}<span class="gap"></span><span class="pair">${this.#avscButtons()}</span>`;
     return html`<div class="bar minor files-bar">
-        ${hasFiles ? this.#list() : nothing}${hasSharing ? this.#sharing() : nothing}${root}
-        <span class="gap"></span><span class="pair">${this.#avscButtons()}</span>
+        ${hasFiles ? this.#list() : nothing}${hasSharing ? this.#sharing() : nothing}
+        ${this.#shown ? nothing : ofMain()}
       </div>
       ${this.#body()}`;
   }

@@ -15,7 +15,7 @@ export interface Evaluated {
   lacksExtras: boolean;
 }
 
-const held = new Map<number, { input: Case; evaluation: small.Evaluation }>();
+const held = new Map<number, { input: Case; engine: Engine; evaluation: small.Evaluation }>();
 
 export function release(view: number): void {
   held.get(view)?.evaluation.free();
@@ -25,7 +25,7 @@ export function release(view: number): void {
 function hold(view: number, input: Case, engine: Engine): small.Evaluation {
   release(view);
   const evaluation = new engine.Evaluation(input);
-  held.set(view, { input, evaluation });
+  held.set(view, { input, engine, evaluation });
   return evaluation;
 }
 
@@ -53,14 +53,16 @@ export async function ask(
   question: Question,
   args: unknown[],
 ): Promise<{ answer: unknown } | undefined> {
-  const needsFull = () => held.has(view) && !(question in (held.get(view)?.evaluation ?? {}));
-  const engine = needsFull() ? await fullEngine() : undefined;
   const current = held.get(view);
   if (!current) return undefined;
-  const evaluation = (
-    engine && needsFull() ? hold(view, current.input, engine) : current.evaluation
-  ) as Evaluation;
-  return { answer: Reflect.apply(evaluation[question], evaluation, args) };
+  const evaluation = current.evaluation as Evaluation;
+  if (question in evaluation) {
+    const answer: unknown = Reflect.apply(evaluation[question], evaluation, args);
+    if (current.engine.takeShortfall() !== "answer") return { answer };
+  }
+  const engine = await fullEngine();
+  if (held.get(view) === current) hold(view, current.input, engine);
+  return ask(view, question, args);
 }
 
 export async function formatJson(text: string): Promise<string | undefined> {
