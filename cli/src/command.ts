@@ -114,7 +114,12 @@ export function command<const Options extends Record<string, Option>>(
         console.log(help(name));
         return 0;
       }
-      for (const [option, { choices }] of entries.filter(([option]) => values[option] !== undefined)) {
+      for (const [option, { choices, multiple }] of entries.filter(
+        ([option]) => values[option] !== undefined,
+      )) {
+        const uses = parsed.tokens.filter((token: Token) => token.name === option);
+        if (!multiple && new Set(uses.map((token: Token) => token.value)).size > 1)
+          throw new Refusal(`--${option} takes one value. Run the command once for each.`);
         const chosen = choices?.find(
           (choice) => choice.toLowerCase() === String(values[option]).toLowerCase(),
         );

@@ -1,7 +1,7 @@
 // Where each of several schemas finds its named types. One must never borrow another's, or a change to a
 // shared type would be on both sides, and go unseen.
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { AvroError, type NamedText, neededFiles, type Schema } from "avro-playground";
+import { AvroError, evaluate, type NamedText, neededFiles, type Schema } from "avro-playground";
 import { Refusal } from "./command.js";
 import { nameOf, printable, REMEDIES, type Remedies, readText, type Text, withAdvice } from "./io.js";
 import { filesBeside, importedBy, importedPaths, readAll } from "./schema-files.js";
@@ -53,21 +53,26 @@ export async function sourceAmong(
   // Where names change nothing they are left out, so that a link does not give them away.
   const bare = { ...common, references: needed.map(({ text }) => text) };
   const hasImports = [schema, ...needed].some((file) => importedPaths(file).length > 0);
-  const needsNames = hasImports || (needed.length > 0 && lacksTypes(bare));
+  const needsNames = hasImports || (needed.length > 0 && (isIdl(schema) || lacksTypes(bare)));
   return needsNames ? { ...common, name, references: needed.map(named) } : bare;
 }
+
+const isIdl = ({ text }: Text) => evaluate({ writer: text }).writer.contents.files[0]?.syntax === "idl";
 
 function lacksTypes(source: Source): boolean {
   const result = attempt(source);
   return result instanceof AvroError && result.remedy !== "root";
 }
 
-/** The schema, with the files that define its types. Its own folder is read only if it needs more. */
+/**
+ * The schema, with the files that define its types. Its own folder is read only if it needs more, and
+ * never for IDL, which names the files that it needs.
+ */
 export async function withTypes(schema: Text, search: Search): Promise<Source> {
   const { named, fallback } = search;
   const given = await sourceAmong(schema, [named], search);
   if (!lacksTypes(given)) return given;
-  const { files, failures } = await filesBeside(schema);
+  const { files, failures } = isIdl(schema) ? { files: [], failures: [] } : await filesBeside(schema);
   const near = fallback.filter((file) => folderOf(file) === folderOf(schema));
   const found = await sourceAmong(schema, [named, near, files, fallback], search);
   const result = attempt(found);

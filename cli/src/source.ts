@@ -9,7 +9,7 @@ import {
   type SchemaText,
 } from "avro-playground";
 import { Refusal } from "./command.js";
-import { nameOf, type Remedies, withAdvice } from "./io.js";
+import { nameOf, printable, type Remedies, withAdvice } from "./io.js";
 
 export interface Source {
   text: string;
@@ -53,6 +53,7 @@ export function parseSchema(source: Source, { lenient = true, quiet = false } = 
   const problems = lenient && quiet ? [] : schema.problems;
   if (!lenient && problems.some(({ severity, tolerated }) => severity === "error" && !tolerated))
     throw refusal(problems);
+  if (schema.unwrapped) console.error(`${pathAt(source)}: note: ${printable(schema.unwrapped)}`);
   for (const problem of quiet ? [] : problems)
     console.error(problemLine(source, { ...problem, severity: "warning" }));
   return schema;

@@ -4,20 +4,26 @@ import { type Draft, Workspace } from "avro-playground";
 import { inFile, readText } from "./io.js";
 import { sourceAmong, withTypes } from "./references.js";
 import { readAll } from "./schema-files.js";
+import type { Source } from "./source.js";
 
 export async function openWorkspace(path: string): Promise<Workspace> {
   return inFile(path, async () => new Workspace((await readText(path)).text));
+}
+
+interface DraftOptions {
+  ref: string[];
+  root?: string;
 }
 
 /**
  * A reference is a file, a folder or `SUBJECT@VERSION`. With `looksBeside`, the files beside the schema are
  * what it is built with, whatever the workspace has under their names.
  */
-export async function draftOf(
+export async function draftAndSource(
   path: string,
-  { ref, root }: { ref: string[]; root?: string },
-  { looksBeside = false } = {},
-): Promise<Draft> {
+  { ref, root }: DraftOptions,
+  looksBeside: boolean,
+): Promise<[Draft, Source]> {
   const pinned = (reference: string) =>
     existsSync(reference) ? null : /^(.+)@(\d+|latest)$/.exec(reference);
   const references = ref
@@ -37,11 +43,9 @@ export async function draftOf(
     ? withTypes(schema, search)
     : sourceAmong(schema, [named], search));
   // The first reference to a type wins, so a file goes before those that need it.
-  return {
-    schema: schema.text,
-    name: source.name,
-    root,
-    references,
-    referenceTexts: source.references.toReversed(),
-  };
+  const referenceTexts = source.references.toReversed();
+  return [{ schema: schema.text, name: source.name, root, references, referenceTexts }, source];
 }
+
+export const draftOf = async (path: string, options: DraftOptions) =>
+  (await draftAndSource(path, options, false))[0];

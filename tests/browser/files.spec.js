@@ -151,3 +151,41 @@ test("a decimal beyond 64 bits is exact, though the first engine leaves it out",
   await open({ writer, record: "123456789012345678901234.56" });
   await expect(resolved(page)).toContainText("123456789012345678901234.56");
 });
+
+const SHOP = {
+  "v1/order.avsc": record("Order", { total: "Money" }),
+  "v1/types/money.avsc": record("Money", { cents: "long" }),
+  "v2/order.avsc": record("Order", { total: "Money" }),
+  "v2/types/money.avsc": record("Money", { cents: "int" }),
+};
+
+test("a new version of a file in use replaces it, on that side only", async ({ page, open }) => {
+  await open({ writer: "" });
+  await dropFromDisk(editor(page, "Writer schema"), SHOP, ["v1"]);
+  await expect(verdict(page)).toContainText("can read");
+  await dropFromDisk(editor(page, "Reader schema"), SHOP, ["v2/order.avsc"]);
+  await expect(page.getByText("Both sides share the other files")).toBeVisible();
+  await expect(verdict(page)).toContainText("The writer can read");
+  await dropFromDisk(editor(page, "Reader schema"), SHOP, ["v2/types/money.avsc"]);
+  await expect(verdict(page)).toContainText("The reader cannot read");
+});
+
+test("Ctrl+Z takes back a whole action, and then goes on through what was typed", async ({ page, open }) => {
+  await open({ writer: '"long"' });
+  await type(page, "Reader schema", '"int"');
+  await button(page, "⇄ Swap").click();
+  await expect(verdict(page)).toContainText("The reader can read");
+  await editor(page, "Reader schema").press("ControlOrMeta+z");
+  await expect(editor(page, "Writer schema")).toHaveText('"long"');
+  await expect(editor(page, "Reader schema")).toHaveText('"int"');
+  await editor(page, "Reader schema").press("ControlOrMeta+z");
+  await expect(verdict(page)).toContainText("Paste a reader schema");
+});
+
+test("a root chosen for one text does not override the next text's own", async ({ page, open }) => {
+  await open({ writer: "record Money {} record Tax {}", root: "Money" });
+  const idl = "schema Order; record Money {} record Order { Money total; long id; }";
+  await type(page, "Writer schema", idl);
+  await type(page, "Reader schema", idl.replace("long", "int"));
+  await expect(verdict(page)).toContainText("The reader cannot read");
+});

@@ -38,6 +38,11 @@ test("a mistake is shown where it is, and its quick fix is in IDL", () => {
     ["int\u00a0a;", "\u00a0", /only looks like a space/, "int a;"],
     ['@logicalType("date") union { null, int } a;', "@logicalType", /union keeps no annotation/],
     ['@logicalType("uuid") date a;', "@logicalType", /another `logicalType`/],
+    ["timestamp_us a;", "timestamp_us", /timestamp-micros/, '@logicalType("timestamp-micros") long a;'],
+    ["time_ns a;", "time_ns", /Unknown type `time_ns`. Declare/],
+    ["optional string a;", "a", /expected `;`, found `a`/],
+    ["boolean b = True;", "True", /expected `true`/],
+    ["@default(3) int a;", "@default", /gives the field no default/],
     ["decimal(2, 3) a;", "decimal", /scale from 0 to the precision/],
     ["enum E { A }", "enum", /cannot be declared inside/],
     ['string a = "\\d";', "\\", /no such escape/],
@@ -53,6 +58,15 @@ test("a mistake is shown where it is, and its quick fix is in IDL", () => {
     );
     assert.equal(fix && applied(writer, fix), mended && inOrder(mended));
   }
+});
+
+test("IDL that starts wrongly is still taken for IDL", () => {
+  for (const [source, pattern] of [
+    ['import "a.avdl"; record A {}', /expected `idl`/],
+    ["# Copyright\nrecord A {}", /no use for the character `#`/],
+    ["Record A {}", /expected `record`/],
+  ])
+    assertRefused(() => Schema.parse(source), "syntax", pattern);
 });
 
 test("IDL as people save it gives the same schema", () => {
@@ -84,6 +98,11 @@ test("the root is the file's own schema, or the one type that no other uses, or 
     /none of this schema's named types/,
   );
   assertRefused(() => Schema.parse("protocol P {}"), "schema", /declares no type/);
+  assertRefused(
+    () => Schema.parse("record A { B b; } record B { A? a; } enum C { X }"),
+    "ambiguous",
+    /`A`, `B` and `C`/,
+  );
 
   const asked = evaluate({ writer: two, reader: two });
   assert.deepEqual([asked.verdict, asked.writer.contents.types.length], [undefined, 3]);
@@ -138,6 +157,20 @@ test("findings point into IDL, and fixes keep its comments and its layout", () =
   assert.equal(fixed("stage").reader, reader.replace("NEW // first", "NEW, // first\n  SENT"));
 });
 
+test("a fix that replaces a type keeps its comments, its annotations and the file's tabs", () => {
+  const fixes = (writer, reader) =>
+    compare(writer, reader).findings[0].fixes.flatMap((fix) => fix.reader ?? []);
+  assert.equal(fixes(inOrder("long a;"), inOrder("@pii(true) int a;"))[0], inOrder("@pii(true) long a;"));
+  assert.equal(
+    fixes(inOrder("boolean a;"), inOrder("union { null, // rare\n int } a;")).at(-1),
+    inOrder("// rare\n boolean a;"),
+  );
+  assert.deepEqual(
+    fixes(inOrder("union { A, B } u;", "record A {} record B { int y; }"), inOrder("\tA u;", "record A {}")),
+    [inOrder("\tunion { A, B } u;", "\nrecord B {\n\tint y;\n}\nrecord A {}")],
+  );
+});
+
 test("a fix declares a type that it copies, edits an imported file, and keeps the root", () => {
   const writer = text(
     record("Order", { to: record("geo.Address", { record: { of: "string", doc: "A */ B" } }) }),
@@ -177,7 +210,7 @@ test("every break of a generated pair in IDL has a witness, and the fixes that i
       const inJson = breaks(compare(...json));
       for (const [index, { fixes }] of findings.entries()) {
         assert.equal(fixes[0].side, inJson[index].fixes[0].side, `${fixes[0].title} leads`);
-        for (const fix of fixes.filter(({ title }) => !/^(Change|Widen|Remove `)/.test(title))) {
+        for (const fix of fixes.filter(({ title }) => !title.startsWith("Remove `"))) {
           const comments = (source) => source.match(/\bc\d+\b/g)?.sort();
           assert.deepEqual(comments(fix[fix.side]), comments({ writer, reader }[fix.side]), fix.title);
         }

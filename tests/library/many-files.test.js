@@ -40,6 +40,18 @@ test("copies that agree are one type, and two that differ are an error that name
   );
 });
 
+test("a copy inside another type never silently beats the type's own file", () => {
+  const invoice = file("invoice.avsc", record("Invoice", { to: address({ stale: "int" }) }));
+  assert.deepEqual(fieldsOf([invoice]), ["stale"]);
+  assert.deepEqual(fieldsOf([invoice, file("a.avsc", address())]), ["city"]);
+  for (const name of ["types/a.avsc", "../common/a.avsc"])
+    assertRefused(
+      () => fieldsOf([invoice, file(name, address())]),
+      "ambiguous",
+      /`invoice.avsc` and `.*a.avsc`/,
+    );
+});
+
 test("a file that is not needed may be broken, unless it might have had the type", () => {
   const far = file("../a.avsc", address());
   assert.deepEqual(
@@ -101,6 +113,11 @@ const { run } = folderWith({
   "v3/order.avdl":
     'protocol P {\n  import idl "../common/a.avdl";\n  record Order { Address to; }\n  record Refund {}\n}',
   "common/a.avdl": "protocol C {\n  record Address { string city; int zip; }\n}",
+  "loose/forgot.avdl": "record Order { Address to; }",
+  "loose/astray.avdl": 'import idl "v2/a.avdl"; record Order { Address to; }',
+  "loose/kind.avdl": 'import schema "a.avdl"; record Order { Address to; }',
+  "loose/a.avdl": "record Address {}",
+  "reply.json": JSON.stringify({ definition: '"int"' }),
   "whole.avsc": text(record("Order", { to: address() })),
 });
 
@@ -139,4 +156,21 @@ test("the command follows imports, asks for the root, and prints .avsc", () => {
   assert.match(run("check whole.avsc v3/order.avdl --root Order --level FORWARD").out, /passes/);
   assert.match(run("import v3 --workspace w.json --by a").out, /Imported 3 versions/);
   assert.equal(run("check --workspace w.json --subject Order v3/order.avdl --root Order").status, 0);
+});
+
+test("the command gives IDL only what it imports, and says where it bends", () => {
+  for (const [options, status, said] of [
+    ["loose/forgot.avdl", 2, /Unknown type `Address`/],
+    ["loose/astray.avdl", 2, /`v2\/a.avdl` is not among/],
+    ["loose/forgot.avdl --ref loose/a.avdl", 0, /warning: .*not imported/],
+    ["loose/astray.avdl --ref loose/a.avdl", 0, /warning: .*`a.avdl` is taken in its place/],
+    ["loose/kind.avdl", 0, /1:8: warning: .*`import idl`/],
+    ["reply.json", 0, /note: The schema was taken out of the member `definition`/],
+    ["v3/order.avdl --root Order --root Refund", 2, /--root takes one value/],
+  ]) {
+    const result = run(`avsc ${options}`);
+    assert.match(result.err, said);
+    assert.equal(result.status, status, options);
+  }
+  assert.match(run("check v3/order.avdl v3/order.avdl --root Order").out, /does not use Refund/);
 });

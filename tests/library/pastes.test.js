@@ -54,6 +54,7 @@ test("a schema is found wherever a reply, source code or a log has it, and a fix
       `namespace Shop { class O { Schema s = Schema.Parse(@"${ORDER.replaceAll('"', '""')}"); } }`,
       /literals/,
     ],
+    [`parse(${quoted(head)} // it's "long"\n + /* more */ ${quoted(tail)})`, /literals/],
     [`String s = """\n  ${ORDER}\n  """;`, /literals/],
     [
       `RestClientException: incompatible, details: [{oldSchemaVersion: 2}, {oldSchema: '${ORDER}'}]; error code: 409`,
@@ -78,8 +79,27 @@ test("a part of a schema is never taken for the schema", () => {
     ORDER.slice(ORDER.indexOf('"at"') + 4),
     quoted({ error_code: 409, message: `{oldSchema: '${ORDER.slice(0, -2)}'}` }),
     `parse(${quoted(ORDER.slice(0, 30))} + name + ${quoted(ORDER.slice(30))})`,
+    `type: record\nname: A\nfields:\n  - name: a\n    type:\n      - "null"\n      - ${ORDER}`,
+    `const s = {type: 'record', name: 'A', fields: [{name: 'a', type: ${ORDER}}]};`,
+    `s = {'type': 'array', 'items': ${ORDER}}`,
+    `s = dict(type='map', values=${ORDER})`,
   ])
     assertRefused(() => Schema.parse(broken, { lenient: true }));
+});
+
+test("a backslash that only some languages take for an escape is read as it can be, or asked about", () => {
+  const withDefault = (value) => text(record("A", { a: { of: "string", default: value } }));
+  for (const quotes of ["'''", '"""', "`", "'"]) {
+    const inQuotes = (json) => `s = ${quotes}${json}${quotes}`;
+    const plain = withDefault('"\\d');
+    for (const json of quotes.length === 3 ? [plain, plain.replaceAll("\\", "\\\\")] : [plain])
+      assert.equal(JSON.parse(Schema.parse(inQuotes(json)).toAvsc()).fields[0].default, '"\\d', json);
+    const writer = inQuotes(withDefault("a\\nb"));
+    const defaults = evaluate({ writer }).problems.map(
+      ({ fix }) => JSON.parse(applied(writer, fix)).fields[0].default,
+    );
+    assert.deepEqual(defaults, ["a\\nb", "a\nb"]);
+  }
 });
 
 test("of several schemas in one text, the user keeps one", () => {
@@ -109,7 +129,11 @@ test("a schema in Python or JavaScript converts in one step, and other languages
     ["type: record\nname: A\nfields:\n  - name: a\n    type: int\n", /YAML/],
     ["namespace java shop\nstruct A { 1: i32 a }", /Thrift/],
     ['import "x.proto";\nmessage A { int32 a = 1; }', /Protobuf/],
+    [quoted({ type: "PROTOCOL_BUFFER", definition: 'syntax = "proto3"; message A {}' }), /Protobuf/],
+    [quoted({ schema: { type: "struct", fields: [] }, payload: {} }), /Kafka Connect/],
+    [quoted({ error_code: 40401, message: "Subject not found." }), /registry's error/],
   ])
     assertRefused(() => Schema.parse(writer), "schema", name);
+  assert.equal(firstError(evaluate({ writer: '{"type": "array", "items": ADDRESS}' })).fix, undefined);
   assert.match(firstError(evaluate({ writer: ORDER, record: "id: 1\nat:\n  city: Leeds" })).message, /YAML/);
 });

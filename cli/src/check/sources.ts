@@ -17,7 +17,7 @@ import { inFile, nameOf, printable, REMEDIES, readText, readTexts, type Text } f
 import { folderOf, shareOut, withReferences, withTypes } from "../references.js";
 import { readAll } from "../schema-files.js";
 import { parseSchema, type Source, sidesAsCase } from "../source.js";
-import { draftOf, openWorkspace } from "../workspace-file.js";
+import { draftAndSource, openWorkspace } from "../workspace-file.js";
 import type { Pair } from "./result.js";
 
 export interface Job {
@@ -82,7 +82,7 @@ export async function historyJob(given: string[], options: Options): Promise<Job
     ok: result.ok,
     pairs: pairsOf(result, sources, source),
     subject: `${nameOf(newest.path)} under ${level}`,
-    remarks: [result.refusal, remark, shared.length > 0 && sharing, !root && unchecked.length > 0 && leftOut],
+    remarks: [result.refusal, remark, shared.length > 0 && sharing, unchecked.length > 0 && leftOut],
   };
 }
 
@@ -146,7 +146,7 @@ export async function workspaceJob(
   options: Options,
 ): Promise<Job> {
   const workspace = await openWorkspace(path);
-  const draft = await draftOf(candidate, options, { looksBeside: true });
+  const [draft, source] = await draftAndSource(candidate, options, true);
   // A misspelt subject would have no versions and no consumers, and so pass.
   const { versions } = await inFile(path, () => workspace.subject(subject));
   if (versions.every(({ deleted }) => deleted))
@@ -160,9 +160,10 @@ export async function workspaceJob(
   );
   const pairs = [...review.versions, ...review.consumers].map(({ title, case: input }, index): Pair => {
     const references = (input.newer === "reader" && input.readerReferences) || input.references || [];
-    const named = references.map((file, index) =>
-      typeof file === "string" ? `${candidate} reference ${index + 1}` : join(dirname(candidate), file.name),
-    );
+    const named = references.map((file, index) => {
+      if (typeof file !== "string") return join(dirname(candidate), file.name);
+      return source.paths.slice(1)[source.references.indexOf(file)] ?? `${candidate} reference ${index + 1}`;
+    });
     return {
       title,
       view: comparisons[index] as Pair["view"],

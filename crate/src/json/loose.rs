@@ -4,10 +4,13 @@
 use super::{parse_document, quote, write_escaped_latin1};
 use crate::error::Error;
 
+#[derive(Default)]
 pub struct Conversion {
     pub json: String,
     /// What the text seems to be, if more than its punctuation says so.
     origin: Option<&'static str>,
+    /// Whether a word in capitals was taken for an enum's symbol. Only in a printed record is it no constant.
+    pub has_bare_symbol: bool,
 }
 
 const PYTHON: &str = "a Python literal";
@@ -26,6 +29,7 @@ impl Conversion {
 
 struct Converter<'a> {
     rest: &'a str,
+    is_code: bool,
     out: Conversion,
 }
 
@@ -34,12 +38,15 @@ pub fn convert(text: &str) -> Option<Conversion> {
     let (before, _) = text.split_once(['{', '['])?;
     let is_assigned = before.trim_end().ends_with('=');
     let rest = if is_assigned { text[before.len()..].trim_end().trim_end_matches(';') } else { text };
-    let mut converter = Converter { rest, out: Conversion { json: String::new(), origin: None } };
+    let mut converter = Converter { rest, is_code: is_assigned, out: Conversion::default() };
     while let Some(first) = converter.rest.chars().next() {
         let token = converter.token(first)?;
         converter.out.json.push_str(&token);
     }
-    Some(converter.out).filter(|out| out.json != text && parse_document(&out.json).is_ok())
+    let Converter { is_code, out, .. } = converter;
+    Some(out).filter(|out| {
+        !(is_code && out.has_bare_symbol) && out.json != text && parse_document(&out.json).is_ok()
+    })
 }
 
 impl<'a> Converter<'a> {
@@ -54,6 +61,7 @@ impl<'a> Converter<'a> {
     }
 
     fn seems(&mut self, origin: &'static str, json: String) -> Option<String> {
+        self.is_code |= origin != JAVA;
         // Single quotes are Python's too, so a sign of JavaScript outweighs them.
         self.out.origin = self.out.origin.filter(|_| origin != JAVASCRIPT).or(Some(origin));
         Some(json)
@@ -132,10 +140,11 @@ impl<'a> Converter<'a> {
                 self.rest = start;
                 let whole = self.take_while(|character| is_word(character) || character == ':');
                 // A date, a time, a UUID or an enum's symbol. Any other word may be a variable, or a slip.
-                let is_value = whole.matches('-').count() >= 2
-                    || is_numeric && whole.contains(':')
-                    || !is_numeric
-                        && whole.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+                let is_symbol =
+                    !is_numeric && whole.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+                let is_value =
+                    is_symbol || whole.matches('-').count() >= 2 || is_numeric && whole.contains(':');
+                self.out.has_bare_symbol |= is_symbol;
                 self.seems(JAVA, quote(whole)).filter(|_| is_value)
             }
         }
@@ -216,6 +225,8 @@ mod tests {
         for text in [
             "{'a': tru}",
             "{a: undefined}",
+            "{'a': DEFAULT_CITY}",
+            r#"record = {"a": DEFAULT_CITY}"#,
             "{a: [Object]}",
             "{'a': 010}",
             "{'a': ('X', 1)}",

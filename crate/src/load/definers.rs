@@ -50,6 +50,12 @@ impl<'a> Definers<'a> {
         all.iter().filter(|definition| Some(rank(definition)) == least).copied().collect()
     }
 
+    /// The nearest file that is about the type.
+    pub fn home<D: Ord>(&self, name: &str, distance: impl Fn(usize) -> D) -> Option<Definition> {
+        let all = self.by_name.get(name)?.iter().copied();
+        all.filter(|definition| !definition.is_nested).min_by_key(|definition| distance(definition.file))
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.names.iter().copied()
     }

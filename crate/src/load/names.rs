@@ -1,6 +1,8 @@
 //! What is wrong with one use of a name, and what it was probably meant to be.
 
 use super::Definers;
+use crate::builds::IS_FULL;
+use crate::logical;
 use crate::schema::MistakeKind::*;
 use crate::schema::{Amendment, Mistake, Node, PRIMITIVES, Syntax};
 use crate::syntax::Mention;
@@ -30,18 +32,35 @@ fn likely_meant<'a>(written: &str, syntax: Syntax, definers: &Definers<'a>) -> O
     }
 }
 
+/// IDL has keywords only for milliseconds, and to suggest one for `timestamp_us` would change the unit.
+fn finer_time(written: &str) -> Option<String> {
+    let (base, unit) = written.rsplit_once('_')?;
+    let unit = match unit {
+        "us" | "micros" => "micros",
+        "ns" | "nanos" => "nanos",
+        _ => return None,
+    };
+    Some(format!("{}-{unit}", base.replace('_', "-")))
+}
+
 /// With `definers`, it suggests what may have been meant.
 pub fn unknown_type(
     Mention { written, name, span, .. }: &Mention,
     syntax: Syntax,
     definers: Option<&Definers>,
 ) -> Mistake {
-    let meant = definers
-        .and_then(|definers| likely_meant(written, syntax, definers))
-        .filter(|meant| meant != written);
-    let kind = UnknownType { written: written.clone(), name: name.clone(), meant: meant.map(str::to_owned) };
+    let meant = match finer_time(written).filter(|_| IS_FULL && syntax == Syntax::Idl) {
+        Some(time) => {
+            logical::names().any(|name| name == time).then(|| format!("@logicalType(\"{time}\") long"))
+        }
+        None => definers
+            .and_then(|definers| likely_meant(written, syntax, definers))
+            .filter(|meant| meant != written)
+            .map(str::to_owned),
+    };
+    let kind = UnknownType { written: written.clone(), name: name.clone(), meant: meant.clone() };
     let mut mistake = Mistake::new(*span, kind);
-    mistake.meaning(meant);
+    mistake.meaning(meant.as_deref());
     mistake
 }
 

@@ -30,7 +30,7 @@ impl<'a> Root<'a> {
 
 impl Schema {
     /// The types that no other uses. Those of imported files count only if the main file declares none, and
-    /// where types all use each other, all count.
+    /// types that use each other count if none of the rest leads to them.
     pub fn unused_types(&self) -> Vec<NodeId> {
         let mut used = HashSet::new();
         for &id in &self.types {
@@ -44,9 +44,14 @@ impl Schema {
         }
         let own = self.types.partition_point(|&id| self.node(id).span.file == 0);
         let eligible = if own > 0 { &self.types[..own] } else { &self.types };
-        let unused: Vec<NodeId> =
-            eligible.iter().copied().filter(|&id| !used.contains(self.node(id).tag())).collect();
-        if unused.is_empty() { eligible.to_vec() } else { unused }
+        let is_used = |id: &NodeId| used.contains(self.node(*id).tag());
+        let unused = eligible.iter().copied().filter(|id| !is_used(id)).collect();
+        let reached: HashSet<&str> = self.uses_from(unused).map(|id| self.node(id).tag()).collect();
+        eligible
+            .iter()
+            .copied()
+            .filter(|id| !is_used(id) || !reached.contains(self.node(*id).tag()))
+            .collect()
     }
 
     pub fn types_left_out(&self) -> Vec<String> {

@@ -5,7 +5,7 @@ use super::names::unknown_type;
 use super::{Definers, Definition};
 use crate::builds::IS_FULL;
 use crate::limits::SUGGESTIONS;
-use crate::schema::{FileRole, Mistake, MistakeKind, Name, SchemaFile, SchemaText, Syntax};
+use crate::schema::{FileRole, IdlMistake, Mistake, MistakeKind, Name, SchemaFile, SchemaText, Syntax};
 use crate::syntax::{Declarations, Import, Mention};
 use crate::text::{Span, paths};
 use hashbrown::HashMap;
@@ -108,9 +108,20 @@ impl<'a> Selector<'a> {
         is_in
     }
 
+    fn import(&mut self, from: usize, import: &Import) -> Option<usize> {
+        let file = self.find(from, import)?;
+        let (keyword, span) = import.keyword;
+        let meant = Import::keyword_for(self.files[file].syntax);
+        if self.read[file].is_read() && keyword != meant {
+            let kind = MistakeKind::Idl(IdlMistake::ImportKind(meant));
+            self.out.mistakes.push_mut(Mistake::new(span, kind)).meaning(Some(meant));
+        }
+        Some(file)
+    }
+
     /// Where the path leads to no file, it falls back on the only one whose path ends alike. That stands for
     /// Java's classpath, and serves files that came without their folders.
-    fn import(&mut self, from: usize, Import { path, span }: &Import) -> Option<usize> {
+    fn find(&mut self, from: usize, Import { path, span, .. }: &Import) -> Option<usize> {
         let (files, own_name) = (self.files, &self.files[from].given.name);
         let (resolved, written) = (paths::resolve(own_name, path), paths::parts(path));
         let resolved = paths::parts(&resolved);
@@ -126,7 +137,7 @@ impl<'a> Selector<'a> {
             .filter(|(file, name)| *file != from && (name.ends_with(&written) || written.ends_with(name)))
             .collect();
         let (found, kind) = match &alike[..] {
-            [(file, name)] if own_name.is_empty() || name.len() == 1 => (Some(*file), None),
+            [(file, _)] if own_name.is_empty() => (Some(*file), None),
             [(file, _)] => (
                 Some(*file),
                 Some(MistakeKind::ImportFoundElsewhere { path: path.clone(), file: *file as u32 }),
@@ -144,14 +155,28 @@ impl<'a> Selector<'a> {
         found
     }
 
-    fn distance(&self, from: usize, to: usize, imported: &[bool]) -> impl Ord + use<> {
+    /// How it is tied to the file and ranked, and then how many folders away it is.
+    fn distance(&self, from: usize, to: usize, imported: &[bool]) -> (impl Ord + use<>, (usize, usize)) {
         let [own, other] = [from, to].map(|file| &self.files[file].given.name);
         let folders = if IS_FULL { paths::distance(own, other) } else { (0, 0) };
-        ([to != from, !imported[to], self.roles[to] != FileRole::Own], self.files[to].rank, folders)
+        (([to != from, !imported[to], self.roles[to] != FileRole::Own], self.files[to].rank), folders)
+    }
+
+    /// A copy inside another type may be stale. So if it is nearer than the type's own file, the two must agree.
+    fn definitions(&self, file: usize, name: &str, imported: &[bool]) -> Vec<Definition> {
+        let distance = |other| self.distance(file, other, imported);
+        let mut found = self.definers.nearest(name, distance);
+        if let Some(copy) = found.first().filter(|copy| copy.is_nested && copy.file != file).map(|it| it.file)
+        {
+            found.extend(
+                self.definers.home(name, distance).filter(|home| distance(home.file).0 == distance(copy).0),
+            );
+        }
+        found
     }
 
     fn nearest(&self, file: usize, mention: &Mention, imported: &[bool]) -> Vec<Definition> {
-        let nearest = |name: &str| self.definers.nearest(name, |other| self.distance(file, other, imported));
+        let nearest = |name: &str| self.definitions(file, name, imported);
         let comes_first = |found: &[Definition]| {
             found.first().is_some_and(|it| it.file != file || it.start < mention.span.start)
         };

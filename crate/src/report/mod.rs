@@ -104,10 +104,7 @@ impl Evaluation {
         let summary = |schema: &Rc<Schema>| SchemaSummary {
             name: schema.is_usable().then(|| schema.node(schema.root.node).tag().to_owned()),
             fingerprints: schema.is_usable().then(|| schema.fingerprints()),
-            unwrapped: schema.files[0]
-                .inner
-                .as_ref()
-                .map(|inner| format!("The schema was taken out of {}.", inner.wrapper)),
+            unwrapped: schema.unwrapped(),
             contents: contents(schema),
         };
         let data = &self.data;

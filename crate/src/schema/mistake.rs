@@ -208,6 +208,9 @@ pub enum IdlMistake {
     ConflictingAnnotation(String),
     AnnotatedUnion(String),
     OrderOnType,
+    DefaultOnType,
+    /// With the keyword that suits the file.
+    ImportKind(&'static str),
 }
 
 impl Mistake {
@@ -237,7 +240,12 @@ impl MistakeKind {
         match self {
             OddSpace
             | TrailingComment
-            | Idl(IdlMistake::AnnotatedUnion(_) | IdlMistake::OrderOnType)
+            | Idl(
+                IdlMistake::AnnotatedUnion(_)
+                | IdlMistake::OrderOnType
+                | IdlMistake::DefaultOnType
+                | IdlMistake::ImportKind(_),
+            )
             | RepeatedKey(_)
             | MisspeltKey { .. }
             | UnportableName { .. }

@@ -17,7 +17,7 @@ pub use spell::{outer_edit, spell};
 pub use wording::repair_title;
 
 use crate::limits::SCHEMA_SIZE;
-use crate::schema::{Mistake, MistakeKind, Name, Node, NodeId, SchemaFile, Use};
+use crate::schema::{Mistake, MistakeKind, Name, Node, NodeId, SchemaFile, Syntax, Use};
 use crate::text::Span;
 
 /// Set in a `NodeId` that is, until linking, an index into its file's mentions.
@@ -35,6 +35,18 @@ pub struct Mention {
 pub struct Import {
     pub path: String,
     pub span: Span,
+    /// The word that says which syntax the file has.
+    pub keyword: (&'static str, Span),
+}
+
+impl Import {
+    pub fn keyword_for(syntax: Syntax) -> &'static str {
+        match syntax {
+            Syntax::Idl => "idl",
+            Syntax::Protocol => "protocol",
+            Syntax::Json => "schema",
+        }
+    }
 }
 
 /// What one file says. Its nodes are numbered from its own placeholder.

@@ -18,21 +18,22 @@ pub fn read_any(file: &mut SchemaFile, index: u32) -> Declarations {
             Err(_) => starts_like_idl(text) && idl::words(text).all(|word| word != "class"),
         };
         let mut inside = if is_plain || layers == WRAPPINGS { Vec::new() } else { unwrap::schemas_in(text) };
-        let language =
-            other_language(text, document.as_ref().ok()).filter(|_| !is_plain || document.is_err());
+        let language = other_language(text, document.as_ref().ok())
+            .or_else(|| inside.is_empty().then(|| empty_wrapper(text, document.as_ref().ok()))?)
+            .filter(|_| !is_plain || document.is_err());
         let declarations = match (inside.len(), language, document) {
-            (1, None | Some(YAML), _) => {
+            (1, None, _) => {
                 unwrap::take_out(file, inside.remove(0));
                 layers += 1;
                 continue;
             }
-            (2.., None | Some(YAML), _) => several(text, &inside, index),
+            (2.., None, _) => several(text, &inside, index),
             (_, Some(language), _) => Declarations::refusing(vec![Mistake::new(
                 Span::new(0, text.len()),
                 MistakeKind::OtherLanguage(language),
             )]),
             (.., Ok(document)) => json::declare(text, &document, index, &mut syntax),
-            _ if starts_like_idl(text) => {
+            _ if starts_like_idl(text) || !json::opens_json(text) && declares(text, &IDL_BLOCKS) => {
                 syntax = Syntax::Idl;
                 idl::declare(text, index)
             }
@@ -67,7 +68,15 @@ pub fn starts_like_idl(text: &str) -> bool {
     words.next().is_some_and(|first| KEYWORDS.contains(&first)) && words.next().is_none_or(is_word)
 }
 
-const YAML: &str = "YAML, which we do not read";
+const IDL_BLOCKS: [&str; 2] = ["record", "protocol"];
+
+/// Whether, near its start, the text has one of the keywords, then a name, then a brace.
+fn declares(text: &str, keywords: &[&str]) -> bool {
+    let words: Vec<&str> = idl::words(text).take(200).collect();
+    words
+        .windows(3)
+        .any(|three| three[2] == "{" && keywords.iter().any(|it| it.eq_ignore_ascii_case(three[0])))
+}
 
 fn other_language(text: &str, document: Option<&Value>) -> Option<&'static str> {
     const PROTOBUF: &str = "a Protobuf schema";
@@ -84,14 +93,28 @@ fn other_language(text: &str, document: Option<&Value>) -> Option<&'static str> 
             _ => object.get("$schema").and(Some(JSON_SCHEMA)),
         };
     }
-    let words: Vec<&str> = idl::words(text).take(200).collect();
-    let has = |wanted: [&str; 2]| words.windows(3).any(|three| [three[0], three[2]] == wanted);
-    match words[..] {
+    match idl::words(text).take(2).collect::<Vec<_>>()[..] {
         _ if json::opens_json(text) => None,
-        ["syntax" | "edition", "=", ..] => Some(PROTOBUF),
-        _ if has(["record", "{"]) || has(["protocol", "{"]) => None,
-        _ if has(["message", "{"]) => Some(PROTOBUF),
-        _ if has(["struct", "{"]) => Some("a Thrift definition"),
-        _ => (looks_like_yaml(text) && !starts_like_idl(text)).then_some(YAML),
+        ["syntax" | "edition", "="] => Some(PROTOBUF),
+        _ if declares(text, &IDL_BLOCKS) => None,
+        _ if declares(text, &["message"]) => Some(PROTOBUF),
+        _ => declares(text, &["struct"]).then_some("a Thrift definition"),
+    }
+}
+
+/// What the text is, if it is of a kind that can hold a schema, though this one holds none.
+fn empty_wrapper(text: &str, document: Option<&Value>) -> Option<&'static str> {
+    let Some(document) = document else {
+        let is_ours = json::opens_json(text) || starts_like_idl(text) || declares(text, &IDL_BLOCKS);
+        return (!is_ours && looks_like_yaml(text)).then_some("YAML, which we do not read");
+    };
+    let object = document.as_object()?;
+    let mut strings = object.properties.iter().filter_map(|member| member.value.as_string_lit());
+    if let Some(language) = strings.find_map(|string| other_language(&string.value, None)) {
+        return Some(language);
+    }
+    match object.get_object("schema").unwrap_or(object).get_string("type") {
+        Some(name) if name.value == "struct" => Some("a Kafka Connect schema"),
+        _ => object.get("error_code").and(Some("a registry's error, which quotes no schema")),
     }
 }

@@ -28,6 +28,11 @@ impl Schema {
         Error { remedy, ..Error::new(kind, self.sentence(&mistake.kind, is_idl)).at(mistake.span) }
     }
 
+    /// What the main text's schema was taken out of, as a sentence.
+    pub fn unwrapped(&self) -> Option<String> {
+        self.files[0].inner.as_ref().map(|inner| format!("The schema was taken out of {}.", inner.wrapper))
+    }
+
     fn file_name(&self, index: u32) -> String {
         match &*self.files[index as usize].given.name {
             "" if index == 0 => "the schema itself".to_owned(),
@@ -99,7 +104,7 @@ impl Schema {
             ),
             Conflict { name, files: [first, second] } => format!("`{name}` is defined twice, differently, by {} and {}. Keep only the one that this schema should use.", self.file_name(*first), self.file_name(*second)),
             MissingImport(path) => format!("The imported file `{path}` is not among this schema's files. Supply it."),
-            ImportFoundElsewhere { path, file } => format!("There is no `{path}` from this file's folder, so {} is taken. Avro Java finds that only on its classpath.", self.file_name(*file)),
+            ImportFoundElsewhere { path, file } => format!("There is no `{path}` from this file's folder, so {} is taken in its place. Make sure that it is the one.", self.file_name(*file)),
             NotImported { name, file } => format!("`{name}` is taken from {}, which is not imported, so Avro Java would not find it.", self.file_name(*file)),
             EmptyUnion => "This union has no branches, so no value of it can be written.".into(),
             NestedUnion => "A union cannot sit directly inside another. Move its branches into the outer one.".into(),

@@ -97,6 +97,10 @@ impl SchemaHandle {
         self.0.types_left_out()
     }
 
+    pub fn unwrapped(&self) -> Option<String> {
+        self.0.unwrapped()
+    }
+
     pub fn root(&self) -> Option<String> {
         self.0.node(self.0.root.node).named().map(|named| named.name.full().to_owned())
     }

@@ -117,6 +117,11 @@ export class Schema extends Owner<wasm.Schema> {
     return this.handle.typesLeftOut();
   }
 
+  /** A sentence that says what the schema was taken out of, if the text held more. */
+  get unwrapped(): string | undefined {
+    return this.handle.unwrapped();
+  }
+
   /** One self-contained `.avsc`, with docs, aliases, defaults and properties. */
   toAvsc(): string {
     return this.handle.toAvsc();

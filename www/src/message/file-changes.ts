@@ -27,6 +27,16 @@ export function adding(input: Case, side: Side, files: NamedText[]): Partial<Cas
   return withReferences(input, side, [...kept, ...files], kept.length < old.length);
 }
 
+/** The files under the names of those that they are new versions of, if each has exactly one such namesake. */
+export function asNewVersions(files: NamedText[], names: string[]): NamedText[] | undefined {
+  const endsWith = (path: string, ending: string) => `/${path}`.endsWith(`/${ending}`);
+  const renamed = files.flatMap(({ name, text }) => {
+    const [only, ...others] = names.filter((own) => own && (endsWith(own, name) || endsWith(name, own)));
+    return only && others.length === 0 ? [{ name: only, text }] : [];
+  });
+  return new Set(renamed.map(({ name }) => name)).size === files.length ? renamed : undefined;
+}
+
 /** `main` becomes the side's schema, and the rest of `files` its references. */
 export function withFiles(input: Case, side: Side, main: NamedText, files: SchemaText[]): Partial<Case> {
   const references = files.filter((file) => file !== main);

@@ -7,7 +7,7 @@ import { readSchemas } from "../ui/folders.js";
 import { button, counted } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import type { Context } from "./context.js";
-import { adding, baseName, withFiles, withoutTopFolder } from "./file-changes.js";
+import { adding, asNewVersions, baseName, isShared, withFiles, withoutTopFolder } from "./file-changes.js";
 import { NAME, referencesOf } from "./sides.js";
 
 /** What the pane does when its main text is replaced. */
@@ -29,20 +29,31 @@ export class FileIntake {
     this.#main = main;
   }
 
-  /** They become the side's files, unless they are what its schema is missing. */
+  /** They become the side's files, unless they are what its schema is missing, or new versions of what it uses. */
   async take(dropped: File[]): Promise<void> {
     if (dropped.length === 1 && (await this.#context.offerFile(dropped[0] as File))) return;
     const files = await readSchemas(dropped);
+    const newVersions = asNewVersions(files, this.#namesInUse());
+    if (newVersions) return this.add(newVersions, "Replaced");
     if (await this.#supplies(files)) return this.add(files);
     await (files.length === 1
       ? this.#replaceMain(files[0] as NamedText)
       : this.#replaceAll(withoutTopFolder(files)));
   }
 
-  add(files: NamedText[]): void {
+  /** An empty reader uses what the writer does. */
+  #namesInUse(): string[] {
+    const { case: input, report } = this.#context.model;
+    const files = (report?.[this.#side] ?? report?.writer)?.contents.files;
+    const names = referencesOf(input, this.#side).map(nameOf);
+    return names.filter((_, index) => files?.[index + 1]?.isUsed);
+  }
+
+  add(files: NamedText[], verb = "Added"): void {
     const { model } = this.#context;
+    this.#asking = undefined;
     model.act(
-      `Added ${files.length === 1 ? files[0]?.name : counted(files.length, "file")}.`,
+      `${verb} ${files.length === 1 ? files[0]?.name : counted(files.length, "file")}.`,
       adding(model.case, this.#side, files),
     );
   }
@@ -66,7 +77,10 @@ export class FileIntake {
     const { model } = this.#context;
     const old = model.case[NAME[this.#side]];
     const renamed = old && { [NAME[this.#side]]: old.slice(0, -baseName(old).length) + baseName(name) };
-    model.act(`Loaded ${name}.`, { ...this.#main.replacing(text), ...renamed });
+    const change = { ...this.#main.replacing(text), ...renamed };
+    const sharing = model.case.references?.length && isShared({ ...model.case, ...change });
+    const remark = sharing ? " Both sides share the other files, so drop any that changed too." : "";
+    model.act(`Loaded ${name}.${remark}`, change);
     this.#main.arrived();
   }
 
@@ -96,11 +110,14 @@ export class FileIntake {
       this.#asking = undefined;
       this.#context.redraw();
     };
+    const asReferences = this.#context.model.case[this.#side]?.trim()
+      ? button("None: add them as references", () => this.add(files))
+      : undefined;
     const entry = (file: NamedText) => html`<li>${button(file.name, () => this.#load(file, files))}</li>`;
     const rest = files.filter((file) => !entries.includes(file));
     return html`<div class="bar minor">
         <span class="question">Which of these ${files.length} files is the schema?</span>
-        <span class="gap"></span>${button("Cancel", cancel)}
+        <span class="gap"></span>${asReferences}${button("Cancel", cancel)}
       </div>
       <ul class="entries" aria-label="Files that could be the ${this.#side} schema">
         ${entries.map(entry)}${rest.length > 0 ? html`<li class="caption">Used by others</li>${rest.map(entry)}` : undefined}

@@ -86,7 +86,17 @@ export class MessageView {
     this.#findings = new FindingsPane(this.#context);
     adoptStyles(root, ...SHARED_STYLES, layout);
     this.#container.className = options.fills ? "frame fills" : "frame";
+    this.#container.addEventListener("keydown", (event) => this.#undoAction(event), { capture: true });
     root.replaceChildren(this.#container);
+  }
+
+  /** An action can change several texts at once, and an editor's own undo would take back only its part. */
+  #undoAction(event: KeyboardEvent): void {
+    const { model } = this.#context;
+    if (!model.lastAction || event.key !== "z" || event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    model.undo();
   }
 
   get case(): Case {

@@ -14,6 +14,9 @@ import { isShared, withFiles, withReferences } from "./file-changes.js";
 import { FileIntake, type MainText } from "./file-intake.js";
 import { chosenRoot, NAME, ROOT, referencesOf } from "./sides.js";
 
+/** A long path is cut off at its end, and a menu finds an entry by its first letters. */
+const nameFirst = (path: string) => path.replace(/^(.+)\/(.+)$/, "$2 · $1");
+
 export class SideFiles {
   readonly #context: Context;
   readonly #side: Side;
@@ -174,7 +177,7 @@ export class SideFiles {
   #list(): TemplateResult {
     const { model } = this.#context;
     const option = (index: number, label: string) =>
-      html`<option value=${index} .selected=${live(index === (this.#shown?.index ?? -1))}>${label}</option>`;
+      html`<option value=${index} .selected=${live(index === (this.#shown?.index ?? -1))}>${nameFirst(label)}</option>`;
     const group = (label: string, isUsed: boolean) => {
       const indexes = [...this.#references.keys()].filter(
         (index) => (this.#contents?.files[index + 1]?.isUsed ?? true) === isUsed,

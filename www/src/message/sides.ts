@@ -12,11 +12,10 @@ export function chosenRoot(schema: SchemaSummary | undefined): string | undefine
   return schema?.name === schema?.contents.defaultRoot ? undefined : schema?.name;
 }
 
-/** Another text takes a side's place. A root that it cannot have would only be an error, so that goes. */
+/** Another text takes a side's place. The root was chosen for the old one, and would hide the new one's own. */
 export function replacing(input: Case, side: Side, text: string): Partial<Case> {
   const root = input[ROOT[side]];
-  if (!root || text.includes(root.split(".").pop() ?? "")) return { [side]: text };
-  const kept = side === "writer" && input.reader?.trim() && { readerRoot: input.readerRoot ?? root };
+  const kept = root && side === "writer" && input.reader?.trim() && { readerRoot: input.readerRoot ?? root };
   return { [side]: text, [ROOT[side]]: undefined, ...kept };
 }
 

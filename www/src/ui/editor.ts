@@ -1,5 +1,5 @@
 // A CodeMirror editor for JSON, IDL or bytes, with the engine's problems underlined.
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
 import { Compartment, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
 import {
@@ -54,11 +54,21 @@ const lit = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+function difference(old: string, text: string): Span & { insert: string } {
+  const most = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < most && old[start] === text[start]) start++;
+  while (end < most - start && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
+  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
+}
+
 export class Editor {
   readonly dom: HTMLElement;
   readonly #view: EditorView;
   readonly #changed: EditorOptions["changed"];
   #text = "";
+  /** The text that was there before the last one was set, until the user edits. */
+  #displaced: string | undefined;
   #problems: Problem[] = [];
   #isLit = false;
   #isSetting = false;
@@ -91,7 +101,7 @@ export class Editor {
       EditorView.updateListener.of(({ changes, docChanged, selectionSet, state, view }) => {
         if (this.#isSetting) return;
         if (docChanged) {
-          this.#text = state.doc.toString();
+          [this.#text, this.#displaced] = [state.doc.toString(), undefined];
           let removed = 0;
           changes.iterChangedRanges((from, to) => {
             removed += to - from;
@@ -135,18 +145,17 @@ export class Editor {
   set text(text: string) {
     const old = this.#text;
     if (text === old) return;
-    const most = Math.min(old.length, text.length);
-    let [start, end] = [0, 0];
-    while (start < most && old[start] === text[start]) start++;
-    while (end < most - start && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
     this.#text = text;
     this.#isSetting = true;
-    const changes = { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
+    // Putting a text back shortens the history, so that a further Ctrl+Z goes on backwards.
+    const isPutBack = text === this.#displaced && undo(this.#view);
     const isFirst = old === "" && !this.dom.isConnected;
-    this.#view.dispatch({
-      changes,
-      annotations: isFirst ? Transaction.addToHistory.of(false) : isolateHistory.of("full"),
-    });
+    if (!isPutBack)
+      this.#view.dispatch({
+        changes: difference(old, text),
+        annotations: isFirst ? Transaction.addToHistory.of(false) : isolateHistory.of("full"),
+      });
+    this.#displaced = isPutBack ? undefined : old;
     this.#isSetting = false;
   }
 

@@ -104,7 +104,7 @@ fn mistakes(schema: &Schema) -> usize {
 impl Comparison {
     /// Best first. The older schema is usually deployed already, so edits to the newer one lead.
     pub fn fixes(&self, finding: &Finding, newer: Option<Side>) -> Vec<Fix> {
-        let mut fixes: Vec<(Fix, bool)> = Vec::new();
+        let (mut fixes, mut reached) = (Vec::<(Fix, bool)>::new(), Vec::<String>::new());
         // Taking a new symbol or branch away again only undoes the change, so that never leads.
         let adds_choices =
             matches!(finding.rule, Rule::MissingSymbol | Rule::SymbolCollapse | Rule::MissingBranch);
@@ -114,11 +114,13 @@ impl Comparison {
             .partition(|candidate| candidate.side == first_side);
         for candidate in leading.into_iter().chain(rest) {
             // Candidates that share a title are ways to the same end, and the first that works will do.
-            if !fixes.iter().any(|(fix, _)| fix.title.starts_with(&candidate.title)) {
-                let fix = self
-                    .verified(finding, candidate)
-                    .filter(|(fix, _)| fixes.iter().all(|(other, _)| other.diff != fix.diff));
-                fixes.extend(fix);
+            if !reached.iter().any(|title| title.starts_with(&candidate.title))
+                && let Some((fix, adds_loss)) = self.verified(finding, candidate)
+            {
+                reached.push(fix.title.clone());
+                if fixes.iter().all(|(other, _)| other.diff != fix.diff) {
+                    fixes.push((fix, adds_loss));
+                }
             }
         }
         fixes.sort_by_key(|(_, adds_loss)| *adds_loss);

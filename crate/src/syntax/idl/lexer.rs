@@ -105,3 +105,9 @@ pub fn without_comma(gap: &str) -> String {
     let comma = TokenKind::lexer(gap).spanned().find(|(kind, _)| *kind == Ok(TokenKind::Sign));
     comma.map_or(gap.to_owned(), |(_, at)| [&gap[..at.start], &gap[at.end..]].concat())
 }
+
+/// The comments in a stretch of IDL, each with the white space after it.
+pub fn comments(text: &str) -> String {
+    let comments = TokenKind::lexer(text).spanned().filter(|(kind, _)| *kind == Ok(TokenKind::Comment));
+    comments.map(|(_, at)| &text[at.start..text.len() - text[at.end..].trim_start().len()]).collect()
+}

@@ -66,7 +66,11 @@ struct Lowering<'a> {
 pub fn declare(document: &Document, declarer: &mut Declarer) {
     let namespace = document.namespace.clone().unwrap_or_default();
     let file = declarer.file;
-    let import = |Import { path, span }: &Import| Import { path: path.clone(), span: Span { file, ..*span } };
+    let import = |&Import { ref path, span, keyword: (keyword, at) }: &Import| Import {
+        path: path.clone(),
+        span: Span { file, ..span },
+        keyword: (keyword, Span { file, ..at }),
+    };
     declarer.out.imports = document.imports.iter().map(import).collect();
     for part in namespace.text.split('.').filter(|_| !namespace.text.is_empty()) {
         declarer.check_name(part, "part of a namespace", namespace.span);
@@ -232,6 +236,10 @@ impl Lowering<'_> {
             let key = name.text.clone();
             let mistake = match (&of.form, &*key) {
                 (Form::Reference(_), _) => IdlMistake::AnnotatedReference(key),
+                (_, "default") if name_at.is_some() => {
+                    self.report(*span, IdlMistake::DefaultOnType);
+                    continue;
+                }
                 (_, "aliases") => IdlMistake::ReservedAnnotation(key),
                 (Form::Union(_), _) => IdlMistake::AnnotatedUnion(key),
                 (_, "order") if name_at.is_some() => IdlMistake::OrderOnType,

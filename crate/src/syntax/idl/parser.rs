@@ -75,6 +75,10 @@ impl<'a> Parser<'a> {
         let (last, found) = (self.last().span, self.peek(0).text.to_owned());
         match self.eat(";") {
             true => Ok(()),
+            // A word on its own starts nothing new, so more is wrong than a semicolon.
+            false if self.peek(0).kind == TokenKind::Word && [";", ",", "="].contains(&self.peek(1).text) => {
+                Err(self.unexpected("`;`"))
+            }
             false => Err(mended(
                 last,
                 IdlMistake::Expected { what: "`;` after this", found },
@@ -173,11 +177,10 @@ impl<'a> Parser<'a> {
     fn member(&mut self, document: &mut Document<'a>, is_in_protocol: bool) -> Parsed<()> {
         let first = self.peek(0);
         if self.eat("import") {
-            if !["idl", "protocol", "schema"].iter().any(|kind| self.eat(kind)) {
-                return Err(self.unexpected("`idl`, `protocol` or `schema`"));
-            }
-            let Word { text: path, span } = self.string()?;
-            document.imports.push(Import { path, span });
+            let keyword = ["idl", "protocol", "schema"].into_iter().find(|keyword| self.eat(keyword));
+            let keyword = keyword.ok_or_else(|| self.unexpected("`idl`, `protocol` or `schema`"))?;
+            let (keyword, Word { text: path, span }) = ((keyword, self.last().span), self.string()?);
+            document.imports.push(Import { path, span, keyword });
             return self.semicolon();
         }
         let annotations = self.annotations()?;
@@ -354,6 +357,10 @@ impl<'a> Parser<'a> {
             (_, "true" | "false") => Some(LiteralValue::Boolean(text == "true")),
             (_, "[") => Some(LiteralValue::Array(self.nested(|parser| parser.list("`]`", Self::literal))?)),
             (_, "{") => Some(LiteralValue::Object(self.nested(|parser| parser.list("`}`", Self::entry))?)),
+            _ if ["true", "false", "null", "none"].contains(&&*text.to_ascii_lowercase()) => {
+                let what = "`true`, `false`, `null`, or a value in quotes";
+                return Err(mistake(span, IdlMistake::Expected { what, found: text.to_owned() }));
+            }
             (TokenKind::Word, _) => {
                 return Err(mended(span, IdlMistake::UnquotedValue, Edit::new(span, format!("\"{text}\""))));
             }

@@ -1,6 +1,6 @@
 //! Spells each amendment as edits to IDL. Only what must change is touched, so comments stay.
 
-use super::lexer::without_comma;
+use super::lexer::{comments, without_comma};
 use super::parser::parse;
 use super::print::{Printer, aliases, identifier};
 use super::tree::*;
@@ -68,8 +68,9 @@ pub fn spell(
         let before = declaration.or(document.declarations.last()).map(|declaration| declaration.span);
         let new_line = new_line_at(text, before.map_or(0, |span| span.start as usize));
         let blank = new_line.trim_end_matches([' ', '\t']);
-        let added: String =
-            needed.iter().map(|it| [blank, &new_line, &it.replace('\n', &new_line)].concat()).collect();
+        let indent = if text.contains("\n\t") { "\n\t" } else { "\n  " };
+        let laid_out = |it: &String| it.replace("\n  ", indent).replace('\n', &new_line);
+        let added: String = needed.iter().map(|it| [blank, &new_line, &laid_out(it)].concat()).collect();
         edits
             .push(Edit::new(end_of_line(text, before.or(document.top.as_ref().map(|top| top.span))?), added));
     }
@@ -270,10 +271,24 @@ impl<'a> Speller<'a> {
         })
     }
 
+    /// What takes the place of `span`, in the type `of`. Its comments stay, and so do the annotations that say
+    /// nothing of the old type, if the new one can bear them.
+    fn replacement(&mut self, of: &Type, span: Span, to: &Copied) -> Option<String> {
+        let (copy, node) = (self.copy(to)?, self.printer.as_ref()?.transplant.from.node(to.node));
+        let is_kept = |Annotation { name, span: own, .. }: &&Annotation| {
+            let is_replaced =
+                LOGICAL_KEYS.contains(&&*name.text) || node.properties.iter().any(|it| it.key == name.text);
+            span.contains(*own) && !is_replaced && !node.is_union() && node.named().is_none()
+        };
+        let kept =
+            of.annotations.iter().filter(is_kept).flat_map(|annotation| [self.text(annotation.span), " "]);
+        Some([comments(self.text(span)), kept.collect(), copy].concat())
+    }
+
     fn retype(&mut self, slot: &Slot, amendment: &Amendment) -> Option<Vec<Edit>> {
         let (span, of) = (local(slot.of.span), self.written_type(slot.of.span)?);
         let copies = match amendment {
-            Amendment::SetType { to, .. } => vec![self.copy(to)?],
+            Amendment::SetType { to, .. } => vec![self.replacement(of, span, to)?],
             Amendment::AddBranches { branches, .. } => {
                 branches.iter().map(|it| self.copy(it)).collect::<Option<_>>()?
             }

@@ -29,6 +29,8 @@ pub fn sentence(mistake: &IdlMistake) -> String {
         ReservedAnnotation(key) => format!("`@{key}` cannot be an annotation here, since Avro keeps that name for itself."),
         ConflictingAnnotation(key) => format!("This type has another `{key}` already. Annotate its primitive instead."),
         AnnotatedUnion(key) => format!("A union keeps no annotation, so `@{key}` is lost. Put it on a branch, or between the type and the field's name."),
+        DefaultOnType => "`@default` gives the field no default. Write that after its name, with `=`.".into(),
+        ImportKind(keyword) => format!("Avro Java reads this file only with `import {keyword}`."),
         OrderOnType => "`@order` means nothing on a type. It goes between the type and the field's name.".into(),
     }
 }

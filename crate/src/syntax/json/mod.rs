@@ -64,6 +64,7 @@ pub fn is_declaration(value: &Value) -> bool {
 pub fn refusal(text: &str, error: Error, file: u32) -> Declarations {
     let conversion =
         Some(text).filter(|text| !text.trim().is_empty()).and_then(|text| builds::extra(|| convert(text)));
+    let conversion = conversion.filter(|conversion| !conversion.has_bare_symbol);
     let error = conversion.iter().fold(error, |error, conversion| conversion.explaining(error));
     let mut mistake = Mistake::new(error.span.unwrap_or_default(), MistakeKind::Unreadable(error));
     let whole = Span { file, ..Span::new(0, text.len()) };

@@ -1,6 +1,8 @@
 //! Finds a schema inside what was pasted, knowing no vendor. JSON may hold one as an object or in a string;
 //! any other text, in string literals or as it stands. Each step keeps track of where every byte came from.
 
+mod prose;
+
 use super::json::{is_declaration, is_protocol, opens_json};
 use super::recognise::starts_like_idl;
 use crate::json::{parse_document, short_escape, span_of, unicode_escape};
@@ -60,18 +62,6 @@ impl Found {
         self.origins.push(at as u32);
         (at + closing.len()).min(text.len())
     }
-
-    /// Adds a string literal of Java or C#, if one starts at `at`, and returns where it ends.
-    fn push_literal(&mut self, text: &str, at: usize) -> Option<usize> {
-        let forms = [
-            ("\"\"\"", "\"\"\"", Escaping::Backslash),
-            ("@\"", "\"", Escaping::Doubled),
-            ("\"", "\"", Escaping::Backslash),
-        ];
-        let (opening, closing, escaping) =
-            forms.into_iter().find(|(opening, ..)| text[at..].starts_with(opening))?;
-        Some(self.push_string(text, at + opening.len(), closing, escaping))
-    }
 }
 
 pub fn take_out(file: &mut SchemaFile, found: Found) {
@@ -111,7 +101,7 @@ fn search(text: &str, layers: usize) -> Vec<Found> {
                 found.push(inside);
             }
         }
-        Err(_) => in_prose(text, layers - 1, &mut found),
+        Err(_) => prose::search(text, layers - 1, &mut found),
     }
     found
 }
@@ -201,78 +191,5 @@ fn registry_reply(reply: &Object) -> Option<String> {
     match details(reply) {
         _ if reply.get("error_code").is_some() => Some("a registry's rejection, which quotes it".to_owned()),
         details => details.map(|details| format!("a registry response ({details})")),
-    }
-}
-
-/// Follows JSON's brackets through text that comes in pieces.
-#[derive(Default)]
-struct Brackets {
-    depth: usize,
-    is_quoted: bool,
-    is_escaped: bool,
-}
-
-impl Brackets {
-    /// Where in the next piece the outermost bracket closes, if it does.
-    fn end_in(&mut self, piece: &str) -> Option<usize> {
-        let closing = piece.bytes().position(|byte| {
-            match byte {
-                _ if std::mem::take(&mut self.is_escaped) => {}
-                b'\\' => self.is_escaped = self.is_quoted,
-                b'"' => self.is_quoted = !self.is_quoted,
-                b'{' | b'[' if !self.is_quoted => self.depth += 1,
-                b'}' | b']' if !self.is_quoted => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
-            self.depth == 0 && matches!(byte, b'}' | b']')
-        });
-        closing.map(|at| at + 1)
-    }
-
-    fn needs_more_after(&mut self, piece: &str) -> bool {
-        (self.depth > 0 || piece.trim().is_empty() || opens_json(piece)) && self.end_in(piece).is_none()
-    }
-}
-
-/// Literals are joined by `+`, or are one call's arguments, as in the classes that Avro generates.
-fn joined_literals(text: &str, at: usize) -> Option<(Found, usize)> {
-    let mut found = Found { wrapper: "string literals in source code".to_owned(), ..Found::default() };
-    let mut end = found.push_literal(text, at)?;
-    let (mut brackets, mut seen) = (Brackets::default(), 0);
-    while brackets.needs_more_after(&found.text[seen..]) {
-        seen = found.text.len();
-        let gap = text[end..].find(|character: char| !character.is_whitespace() && !"+,".contains(character));
-        match gap.and_then(|gap| found.push_literal(text, end + gap)) {
-            Some(further) => end = further,
-            None => break,
-        }
-    }
-    Some((found, end))
-}
-
-fn in_prose(text: &str, layers: usize, found: &mut Vec<Found>) {
-    let mut at = 0;
-    while let Some(start) = text[at..].find(['"', '@', '{', '[']).map(|gap| at + gap) {
-        let rest = &text[start..];
-        let inside = rest.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']);
-        let (mut candidate, end) = match rest.len() - inside.len() {
-            0 => joined_literals(text, start).unwrap_or((Found::default(), start + 1)),
-            opening if !inside.starts_with('"') => (Found::default(), start + opening),
-            _ => {
-                let end = start + Brackets::default().end_in(rest).unwrap_or(rest.len());
-                let wrapper = "the text around it".to_owned();
-                (Found { wrapper, ..Found::slice(text, Span::new(start, end)) }, end)
-            }
-        };
-        // A key out in the open means a schema whose start is cut off, and what follows is only a part of it.
-        if ["type", "name", "fields"].contains(&&*candidate.text) && text[end..].trim_start().starts_with(':')
-        {
-            return found.clear();
-        }
-        if holds_schema(&candidate.text, layers) {
-            candidate.label = format!("schema {}", found.len() + 1);
-            found.push(candidate);
-        }
-        at = end;
     }
 }
