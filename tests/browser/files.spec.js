@@ -103,16 +103,17 @@ test("several files find their schema, and a file that was missing is added", as
   await expect(menu(page, "Writer files").locator("option")).toHaveText(["main.avsc", "a.avsc", "b.avdl"]);
 });
 
-test("Ctrl+Z after Remove leaves the other references alone", async ({ page, open }) => {
+test("Ctrl+Z after Remove brings the file back, and leaves the others alone", async ({ page, open }) => {
   const references = [record("A", {}), record("B", {})];
   await open({ writer: record("M", { b: "B" }), references });
   await menu(page, "Writer files").selectOption({ label: "A" });
   await button(page, "Remove").click();
   await menu(page, "Writer files").selectOption({ label: "B" });
   await editor(page, "Writer reference 1").press("ControlOrMeta+z");
-  expect(await textOf(editor(page, "Writer reference 1"))).toBe(references[1]);
-  await button(page, "Undo").click();
   await expect(menu(page, "Writer files").locator("option")).toHaveCount(3);
+  await menu(page, "Writer files").selectOption({ label: "B" });
+  await editor(page, "Writer reference 2").press("ControlOrMeta+z");
+  expect(await textOf(editor(page, "Writer reference 2"))).toBe(references[1]);
 });
 
 test("a Python dict converts with one click, once the full engine has come", async ({ page, open }) => {
