@@ -8,6 +8,8 @@ import { Refusal } from "./command.js";
 export interface Text {
   path: string;
   text: string;
+  /** Where the text is really from, if it stands in for the file at `path`. */
+  takenFrom?: string;
 }
 
 export const nameOf = (path: string) => (path === "-" ? "<stdin>" : path);

@@ -16,6 +16,8 @@ export interface Search {
   fallback: Text[];
   /** The schemas that are being compared, which are no source of types for each other. */
   compared: Text[];
+  /** Gives what to take in a file's place. */
+  standIn?: (file: Text) => Text;
   remedies?: Remedies;
 }
 
@@ -23,7 +25,7 @@ export interface Search {
 export async function sourceAmong(
   schema: Text,
   ranks: Text[][],
-  { compared, remedies }: Search,
+  { compared, standIn = (file) => file, remedies }: Search,
 ): Promise<Source> {
   const named = ({ path, text }: Text): NamedText => ({
     name: relative(dirname(schema.path), path).replaceAll(sep, "/"),
@@ -31,9 +33,9 @@ export async function sourceAmong(
   });
   const seen = new Set([schema, ...compared].map(({ path }) => resolve(path)));
   const given = ranks.map((files) =>
-    files.filter(({ path }) => !seen.has(resolve(path)) && seen.add(resolve(path))),
+    files.filter(({ path }) => !seen.has(resolve(path)) && seen.add(resolve(path))).map(standIn),
   );
-  const all = [...given, await importedBy([schema, ...given.flat()])];
+  const all = [...given, await importedBy([schema, ...given.flat()], standIn)];
   const files = new Map(
     all.flatMap((files, rank) => files.map((file) => [{ ...named(file), rank }, file] as const)),
   );
@@ -49,7 +51,11 @@ export async function sourceAmong(
       ? new Refusal(`${nameOf(schema.path)}: error: ${withAdvice(error, remedies)}`)
       : error;
   }
-  const common = { text: schema.text, paths: [schema, ...needed].map(({ path }) => path), remedies };
+  const common = {
+    text: schema.text,
+    paths: [schema, ...needed].map(({ path, takenFrom }) => takenFrom ?? path),
+    remedies,
+  };
   // Where names change nothing they are left out, so that a link does not give them away.
   const bare = { ...common, references: needed.map(({ text }) => text) };
   const hasImports = [schema, ...needed].some((file) => importedPaths(file).length > 0);
@@ -81,10 +87,13 @@ export async function withTypes(schema: Text, search: Search): Promise<Source> {
   return found;
 }
 
+const sharedLength = (first: string[], second: string[]) =>
+  [...first, sep].findIndex((part, index) => part !== second[index]);
+
 /** How many folders, from the top, two files have in common. */
 function sharedDepth(first: Text, second: Text): number {
   const [own = [], theirs = []] = [first, second].map((file) => folderOf(file)?.split(sep));
-  return [...own, sep].findIndex((folder, depth) => folder !== theirs[depth]);
+  return sharedLength(own, theirs);
 }
 
 /** Of the files given with an option, one that is nearer to another of the `owners` comes after this one's own folder. */
@@ -92,6 +101,28 @@ export function shareOut(given: Text[], schema: Text, owners: Text[]): Pick<Sear
   const isOthers = (file: Text) =>
     owners.some((other) => sharedDepth(other, file) > sharedDepth(schema, file));
   return { named: given.filter((file) => !isOthers(file)), fallback: given.filter(isOthers) };
+}
+
+/**
+ * An old version's imports can lead to the new one's own files. Then the file among `given` whose path ends most
+ * like such a file's stands in for it.
+ */
+export function standInsFor(old: Text, given: Text[], newer: Source): Search["standIn"] {
+  if (given.length === 0 || !isIdl(old)) return undefined;
+  const taken = new Set(newer.paths.map((path) => resolve(path)));
+  const backwards = ({ path }: Text) => resolve(path).split(sep).reverse();
+  return (file) => {
+    if (!taken.has(resolve(file.path))) return file;
+    const likeness = (other: Text) => sharedLength(backwards(file), backwards(other));
+    const most = Math.max(1, ...given.map(likeness));
+    const [first, ...rest] = given.filter((other) => likeness(other) === most);
+    const rival = rest.find(({ text }) => text !== first?.text);
+    if (rival)
+      throw new Refusal(
+        `error: Both ${first?.path} and ${rival.path} could be the old ${file.path}. Give only one.`,
+      );
+    return first ? { path: file.path, text: first.text, takenFrom: first.path } : file;
+  };
 }
 
 export function withReferences(schema: Text, references: Text[], compared: Text[]): Promise<Source> {

@@ -53,11 +53,11 @@ export const importedPaths = ({ path, text }: Text) =>
   text.includes("import") ? importsOf({ name: path, text }) : [];
 
 /** What `files` import, directly or not, beyond themselves. One that is missing is for the engine to report. */
-export async function importedBy(files: Text[]): Promise<Text[]> {
+export async function importedBy(files: Text[], standIn = (file: Text) => file): Promise<Text[]> {
   const [all, seen] = [[...files], new Set(files.map(({ path }) => resolve(path)))];
   for (const file of all) {
     for (const path of importedPaths(file)) {
-      if (!seen.has(resolve(path)) && (await statOf(path))?.isFile()) all.push(await readText(path));
+      if (!seen.has(resolve(path)) && (await statOf(path))?.isFile()) all.push(standIn(await readText(path)));
       seen.add(resolve(path));
     }
   }

@@ -11,7 +11,13 @@ const BUILDS = [
     flags: ["--no-default-features"],
     optimise: ["--flatten", "--rereloop", "-Oz", "-Oz"],
   },
-  { name: "full", profile: "release", flags: [], optimise: ["-O3"] },
+  {
+    name: "full",
+    profile: "release",
+    flags: [],
+    // Merging a rare path into its one caller swells each frame of a recursion, and the host's stack is small.
+    optimise: ["--one-caller-inline-max-function-size=50", "-O3"],
+  },
 ];
 const FEATURES = [
   "simd",

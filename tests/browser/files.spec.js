@@ -165,7 +165,7 @@ test("a new version of a file in use replaces it, on that side only", async ({ p
   await dropFromDisk(editor(page, "Writer schema"), SHOP, ["v1"]);
   await expect(verdict(page)).toContainText("can read");
   await dropFromDisk(editor(page, "Reader schema"), SHOP, ["v2/order.avsc"]);
-  await expect(page.getByText("Both sides share the other files")).toBeVisible();
+  await expect(page.getByText("so no change there is checked")).toBeVisible();
   await expect(verdict(page)).toContainText("The writer can read");
   await dropFromDisk(editor(page, "Reader schema"), SHOP, ["v2/types/money.avsc"]);
   await expect(verdict(page)).toContainText("The reader cannot read");

@@ -9,6 +9,8 @@ for (const name of Object.keys(CASES)) {
   test(name, () => {
     // WebAssembly pages are 64 KiB, so the engine gets 2 GiB.
     const caps = ["--wasm-max-mem-pages=32768", "--max-old-space-size=1024"];
+    // Optimised code has the larger frames, and otherwise comes in at a moment of the host's choosing.
+    if (name === "nested values") caps.push("--no-liftoff");
     const { status, stderr, error } = spawnSync(
       process.execPath,
       [...caps, fileURLToPath(new URL("limit-cases.js", import.meta.url)), name],

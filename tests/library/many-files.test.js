@@ -117,6 +117,11 @@ const { run } = folderWith({
   "loose/astray.avdl": 'import idl "v2/a.avdl"; record Order { Address to; }',
   "loose/kind.avdl": 'import schema "a.avdl"; record Order { Address to; }',
   "loose/a.avdl": "record Address {}",
+  "was/common/a.avdl": "protocol C { record Address { string city; } }",
+  "was/other/a.avdl": "record Other {}",
+  "v4/renamed.avdl":
+    'import idl "../common/a.avdl"; @aliases(["Order"]) record Sale { Address to; } record Refund {}',
+  "v4/service.avdl": 'protocol S { import idl "../common/a.avdl"; record Ask {} Address get(Ask ask); }',
   "reply.json": JSON.stringify({ definition: '"int"' }),
   "whole.avsc": text(record("Order", { to: address() })),
 });
@@ -173,4 +178,16 @@ test("the command gives IDL only what it imports, and says where it bends", () =
     assert.equal(result.status, status, options);
   }
   assert.match(run("check v3/order.avdl v3/order.avdl --root Order").out, /does not use Refund/);
+});
+
+test("--old-ref stands in for an import that old and new share, and the summary names what is not checked", () => {
+  const both = "check v3/order.avdl v4/renamed.avdl --root Sale --old-root Order";
+  assert.match(run(both).out, /passes.*Old and new both use common\/a.avdl/);
+  for (const given of ["was", "was/common/a.avdl"]) {
+    const { status, out } = run(`${both} --old-ref ${given}`);
+    assert.match(out, /missing-default/);
+    assert.equal(status, 1);
+  }
+  assert.match(run(`${both} --old-ref was/other loose/a.avdl`).err, /could be the old common\/a.avdl/);
+  assert.match(run("check v4/service.avdl v4/service.avdl").out, /Only Ask is checked, .* not use Address/);
 });

@@ -55,6 +55,9 @@ test("a schema is found wherever a reply, source code or a log has it, and a fix
       /literals/,
     ],
     [`parse(${quoted(head)} // it's "long"\n + /* more */ ${quoted(tail)})`, /literals/],
+    [`import json\n# it's here\nS = """${ORDER}"""`, /literals/],
+    [`namespace Shop;\npublic record Holder(string S = ${quoted(ORDER)});`, /literals/],
+    [`[2024-01-01 10:00:00,123] ERROR schema ${ORDER}`, /`Order` was taken out of the text around/],
     [`String s = """\n  ${ORDER}\n  """;`, /literals/],
     [
       `RestClientException: incompatible, details: [{oldSchemaVersion: 2}, {oldSchema: '${ORDER}'}]; error code: 409`,
@@ -82,6 +85,7 @@ test("a part of a schema is never taken for the schema", () => {
     `type: record\nname: A\nfields:\n  - name: a\n    type:\n      - "null"\n      - ${ORDER}`,
     `const s = {type: 'record', name: 'A', fields: [{name: 'a', type: ${ORDER}}]};`,
     `s = {'type': 'array', 'items': ${ORDER}}`,
+    `['null', ${ORDER}]`,
     `s = dict(type='map', values=${ORDER})`,
   ])
     assertRefused(() => Schema.parse(broken, { lenient: true }));
@@ -113,6 +117,24 @@ test("of several schemas in one text, the user keeps one", () => {
     ],
   );
   assert.deepEqual(JSON.parse(applied(writer, problems[1].fix)), JSON.parse(ORDER));
+});
+
+test("one schema in JSON is not taken for granted beside a sign of another", () => {
+  for (const other of [
+    "VALUE = {'type': 'record', 'name': 'V', 'fields': [{'name': 'n', 'type': 'int'}]}\nKEY =",
+    'value = jsonencode({ type = "record", fields = [\n { name = "n", type = "int" }] })\nkey =',
+    "data:\n  v.avdl: |\n    record V { int n; }\n  k.avsc: |\n",
+    "Schema live = build();\n  // old:",
+  ]) {
+    const writer = `${other} ${ORDER}`;
+    assertRefused(() => Schema.parse(writer), "ambiguous", /several schemas/);
+    assert.deepEqual(JSON.parse(applied(writer, firstError(evaluate({ writer })).fix)), JSON.parse(ORDER));
+  }
+  const writer = `schema: '${text(record("A", { a: { of: "string", default: "it''s" } }))}'`;
+  const defaults = evaluate({ writer }).problems.map(
+    ({ fix }) => JSON.parse(applied(writer, fix)).fields[0].default,
+  );
+  assert.deepEqual(defaults, ["it''s", "it's"]);
 });
 
 test("a schema in Python or JavaScript converts in one step, and other languages are named", () => {

@@ -14,7 +14,7 @@ import {
 } from "avro-playground";
 import { Refusal } from "../command.js";
 import { inFile, nameOf, printable, REMEDIES, readText, readTexts, type Text } from "../io.js";
-import { folderOf, shareOut, withReferences, withTypes } from "../references.js";
+import { folderOf, shareOut, standInsFor, withReferences, withTypes } from "../references.js";
 import { readAll } from "../schema-files.js";
 import { parseSchema, type Source, sidesAsCase } from "../source.js";
 import { draftAndSource, openWorkspace } from "../workspace-file.js";
@@ -34,6 +34,7 @@ export interface Options {
   ref: string[];
   "old-ref": string[];
   root?: string;
+  "old-root"?: string;
 }
 
 function pairsOf(
@@ -69,8 +70,9 @@ export async function historyJob(given: string[], options: Options): Promise<Job
   for (const old of older) {
     const { named, fallback } = shareOut(oldReferences, old, older);
     fallback.push(...references.filter((file) => [folderOf(newest), folderOf(file)].includes(folderOf(old))));
-    const remedies = { ...REMEDIES, references: "--old-ref" };
-    sources.push({ ...(await withTypes(old, { named, fallback, compared, remedies })), preferredRoot: root });
+    const remedies = { ...REMEDIES, references: "--old-ref", root: "--old-root" };
+    const search = { named, fallback, compared, remedies, standIn: standInsFor(old, named, source) };
+    sources.push({ ...(await withTypes(old, search)), root: options["old-root"], preferredRoot: root });
   }
   const versions = sources.map((old) => parseSchema(old, { quiet: true }));
   const result = check({ versions, candidate, level, allow });

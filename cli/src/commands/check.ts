@@ -37,6 +37,7 @@ export const check = command({
       help: "The same for the older versions, which otherwise look in their own folders.",
     },
     root,
+    "old-root": { ...root, help: "The older versions' root, if it has another name." },
     workspace,
     subject: { value: "S", help: "The subject in the workspace. Its level, mode and consumers are checked." },
     site,

@@ -22,9 +22,20 @@ impl super::Scratch {
 }
 
 impl<O: Observer> Encoder<'_, O> {
-    #[inline(never)]
+    /// The two halves run one after the other, so that a level of nesting holds only one's frame on the stack.
+    #[inline(always)]
     pub(super) fn record(&mut self, id: NodeId, record: &Record) -> Outcome {
         let start = self.json.at;
+        if let Some((done, more)) = self.members_in_order(id, record)? {
+            self.remaining_members(id, record, done, more, start)?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// Unless that was the whole record, returns how many they were, and whether others follow.
+    #[inline(never)]
+    fn members_in_order(&mut self, id: NodeId, record: &Record) -> Outcome<Option<(usize, bool)>> {
         self.descend()?;
         let mut more = !self.json.eat(b'}');
         let mut in_order = 0;
@@ -38,11 +49,7 @@ impl<O: Observer> Encoder<'_, O> {
             in_order += 1;
             more = self.json.more(b'}')?;
         }
-        if more || in_order < record.fields.len() {
-            self.remaining_members(id, record, in_order, more, start)?;
-        }
-        self.depth -= 1;
-        Ok(())
+        Ok((more || in_order < record.fields.len()).then_some((in_order, more)))
     }
 
     /// Encodes members as they come, fills in defaults, then puts the bytes in the schema's order.

@@ -57,15 +57,20 @@ struct Checkpoint {
 }
 
 impl<O: Observer> Encoder<'_, O> {
-    #[inline(never)]
+    /// As with a record, only one of the two has its frame on the stack at a time.
+    #[inline(always)]
     pub(super) fn union(&mut self, id: NodeId, union: &Union) -> Outcome<BranchChoice> {
-        let shape = Shape::starting_with(self.json.peek()).ok_or_else(|| self.wrong_shape(id))?;
+        match self.at_sight(id, union)? {
+            Some(reading) => Ok(reading),
+            None => self.by_trial(id, union),
+        }
+    }
+
+    /// Encodes the value if only one reading is possible.
+    #[inline(never)]
+    fn at_sight(&mut self, id: NodeId, union: &Union) -> Outcome<Option<BranchChoice>> {
+        let (shape, tag) = self.shape_and_tag(id, union)?;
         let start = self.json.at;
-        let tag = if shape == Shape::Object && self.dialect != Dialect::FieldDefault {
-            self.tag(union)
-        } else {
-            None
-        };
         let candidates = if self.dialect == Dialect::Avro && shape != Shape::Null {
             BranchCandidates::None
         } else {
@@ -75,10 +80,17 @@ impl<O: Observer> Encoder<'_, O> {
             (None, BranchCandidates::None) => return Err(Fault::new(start, Why::NoBranch(id))),
             (None, BranchCandidates::One(branch)) => BranchChoice::Bare(branch as usize),
             (Some((branch, _)), BranchCandidates::None) => BranchChoice::Tagged(branch),
-            _ => return self.by_trial(id, union, shape, tag),
+            _ => return Ok(None),
         };
         self.read_as(id, union, reading, tag.map_or(start, |(_, value_at)| value_at))?;
-        Ok(reading)
+        Ok(Some(reading))
+    }
+
+    #[inline(always)]
+    fn shape_and_tag(&mut self, id: NodeId, union: &Union) -> Outcome<(Shape, Option<(usize, usize)>)> {
+        let shape = Shape::starting_with(self.json.peek()).ok_or_else(|| self.wrong_shape(id))?;
+        let may_be_tagged = shape == Shape::Object && self.dialect != Dialect::FieldDefault;
+        Ok((shape, if may_be_tagged { self.tag(union) } else { None }))
     }
 
     /// The branch that the next object's first key names, and where that member's value starts.
@@ -112,13 +124,8 @@ impl<O: Observer> Encoder<'_, O> {
     }
 
     #[inline(never)]
-    fn by_trial(
-        &mut self,
-        id: NodeId,
-        union: &Union,
-        shape: Shape,
-        tag: Option<(usize, usize)>,
-    ) -> Outcome<BranchChoice> {
+    fn by_trial(&mut self, id: NodeId, union: &Union) -> Outcome<BranchChoice> {
+        let (shape, tag) = self.shape_and_tag(id, union)?;
         let before = self.checkpoint();
         let value_at = tag.map_or(0, |(_, value_at)| value_at);
         if let Some(verdict) =

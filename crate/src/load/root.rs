@@ -56,8 +56,7 @@ impl Schema {
 
     pub fn types_left_out(&self) -> Vec<String> {
         let used: HashSet<&str> = self.uses().map(|id| self.node(id).tag()).collect();
-        let own = self.types.iter().map(|&id| self.node(id)).filter(|node| node.span.file == 0);
-        own.map(|node| node.tag()).filter(|name| !used.contains(name)).map(str::to_owned).collect()
+        self.type_names().into_iter().filter(|name| !used.contains(&**name)).collect()
     }
 
     /// By its full name, or by a short one that only it has.

@@ -15,7 +15,11 @@ pub fn read_any(file: &mut SchemaFile, index: u32) -> Declarations {
         let document = parse_document(text);
         let is_plain = match &document {
             Ok(document) => json::is_declaration(document),
-            Err(_) => starts_like_idl(text) && idl::words(text).all(|word| word != "class"),
+            Err(_) => {
+                starts_like_idl(text)
+                    && declares(text, &IDL_BLOCKS)
+                    && idl::words(text).all(|word| word != "class")
+            }
         };
         let mut inside = if is_plain || layers == WRAPPINGS { Vec::new() } else { unwrap::schemas_in(text) };
         let language = other_language(text, document.as_ref().ok())
@@ -55,7 +59,7 @@ fn several(text: &str, found: &[Found], file: u32) -> Declarations {
             ..Mistake::new(found.span(), MistakeKind::OneOfSeveral { label: found.label.clone() })
         }
     };
-    Declarations::refusing(found.iter().map(choice).collect())
+    Declarations::refusing(found.iter().filter(|found| !found.text.is_empty()).map(choice).collect())
 }
 
 pub fn starts_like_idl(text: &str) -> bool {
@@ -65,7 +69,11 @@ pub fn starts_like_idl(text: &str) -> bool {
     let is_word = |word: &str| {
         word == "@" || word.starts_with(|first: char| first.is_alphabetic() || "_`".contains(first))
     };
-    words.next().is_some_and(|first| KEYWORDS.contains(&first)) && words.next().is_none_or(is_word)
+    match (words.next(), words.next()) {
+        // Much source code starts so too.
+        (Some("import"), Some(second)) => ["idl", "protocol", "schema"].contains(&second),
+        (first, second) => first.is_some_and(|first| KEYWORDS.contains(&first)) && second.is_none_or(is_word),
+    }
 }
 
 const IDL_BLOCKS: [&str; 2] = ["record", "protocol"];

@@ -30,7 +30,9 @@ impl Schema {
 
     /// What the main text's schema was taken out of, as a sentence.
     pub fn unwrapped(&self) -> Option<String> {
-        self.files[0].inner.as_ref().map(|inner| format!("The schema was taken out of {}.", inner.wrapper))
+        let wrapper = &self.files[0].inner.as_ref()?.wrapper;
+        let name = self.node(self.root.node).named().map(|named| format!(" `{}`", named.name.full()));
+        Some(format!("The schema{} was taken out of {wrapper}.", name.unwrap_or_default()))
     }
 
     fn file_name(&self, index: u32) -> String {

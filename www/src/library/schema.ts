@@ -112,7 +112,7 @@ export class Schema extends Owner<wasm.Schema> {
     return this.handle.root();
   }
 
-  /** The main text's types that the root does not lead to, and that so play no part in the data. */
+  /** Those of `types` that the root does not lead to, and that so play no part in the data. */
   get typesLeftOut(): string[] {
     return this.handle.typesLeftOut();
   }

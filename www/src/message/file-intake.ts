@@ -7,7 +7,7 @@ import { readSchemas } from "../ui/folders.js";
 import { button, counted } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import type { Context } from "./context.js";
-import { adding, asNewVersions, baseName, isShared, withFiles, withoutTopFolder } from "./file-changes.js";
+import { adding, asNewVersions, baseName, withFiles, withoutTopFolder } from "./file-changes.js";
 import { NAME, referencesOf } from "./sides.js";
 
 /** What the pane does when its main text is replaced. */
@@ -77,10 +77,7 @@ export class FileIntake {
     const { model } = this.#context;
     const old = model.case[NAME[this.#side]];
     const renamed = old && { [NAME[this.#side]]: old.slice(0, -baseName(old).length) + baseName(name) };
-    const change = { ...this.#main.replacing(text), ...renamed };
-    const sharing = model.case.references?.length && isShared({ ...model.case, ...change });
-    const remark = sharing ? " Both sides share the other files, so drop any that changed too." : "";
-    model.act(`Loaded ${name}.${remark}`, change);
+    model.act(`Loaded ${name}.`, { ...this.#main.replacing(text), ...renamed });
     this.#main.arrived();
   }
 

@@ -249,6 +249,20 @@ export class SideFiles {
     </div>`;
   }
 
+  /** A file that came with one version and serves both can hide the very change that is being checked. */
+  #sharedFiles(): TemplateResult | typeof nothing {
+    const { case: input, report } = this.#context.model;
+    const isCommon = (_: string, index: number) =>
+      [report?.writer, report?.reader].every((schema) => schema?.contents.files[index + 1]?.isUsed);
+    const [first, ...rest] = this.#references.map(nameOf).filter(isCommon).filter(Boolean);
+    if (this.#side === "writer" || this.#context.readOnly || !isShared(input) || !first) return nothing;
+    const files = `\`${first}\`${rest.length > 0 ? ` and ${rest.length} more` : ""}`;
+    return notice(
+      "warn",
+      `Both sides use the same ${files}, so no change there is checked. Drop the reader's own here.`,
+    );
+  }
+
   #body(): TemplateResult | typeof nothing {
     const { model, readOnly } = this.#context;
     if (this.#avsc) {
@@ -256,7 +270,7 @@ export class SideFiles {
       if ("value" in answer || answer.failure) this.#avsc.text = answer.value ?? "";
       return html`<div class="editor result">${this.#avsc.dom}</div>`;
     }
-    if (!this.#shown) return nothing;
+    if (!this.#shown) return this.#sharedFiles();
     const { index, editor } = this.#shown;
     editor.text = textOf(this.#references[index] ?? "");
     const parts = isShared(model.case) && !readOnly && (this.#side === "reader" || this.#isSettled(index));

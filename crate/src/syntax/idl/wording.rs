@@ -1,6 +1,7 @@
 //! The sentences for the mistakes that only IDL can have.
 
 use crate::schema::IdlMistake::{self, *};
+use crate::syntax::json::LOGICAL_KEYS;
 use crate::text::shorten;
 
 pub fn sentence(mistake: &IdlMistake) -> String {
@@ -28,6 +29,7 @@ pub fn sentence(mistake: &IdlMistake) -> String {
         ReservedAnnotation(key) if key == "aliases" => "A field's `@aliases` go between its type and its name.".into(),
         ReservedAnnotation(key) => format!("`@{key}` cannot be an annotation here, since Avro keeps that name for itself."),
         ConflictingAnnotation(key) => format!("This type has another `{key}` already. Annotate its primitive instead."),
+        AnnotatedUnion(key) if LOGICAL_KEYS.contains(&&**key) => format!("A union keeps no annotation, so `@{key}` is lost. Put it on a branch."),
         AnnotatedUnion(key) => format!("A union keeps no annotation, so `@{key}` is lost. Put it on a branch, or between the type and the field's name."),
         DefaultOnType => "`@default` gives the field no default. Write that after its name, with `=`.".into(),
         ImportKind(keyword) => format!("Avro Java reads this file only with `import {keyword}`."),

@@ -26,12 +26,17 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 pub const COMPLEX_TYPES: [&str; 6] = ["record", "error", "enum", "fixed", "array", "map"];
 
-/// Whether the text starts, past any comments, as a JSON object or array does.
+/// Whether the text starts, past any comments, as a JSON object or array does. A log's `[INFO]` does not.
 pub fn opens_json(text: &str) -> bool {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let is_comment = |token: &Token| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_));
     let first = std::iter::from_fn(|| scanner.scan().ok()?).find(|token| !is_comment(token));
-    matches!(first, Some(Token::OpenBrace | Token::OpenBracket))
+    match first {
+        Some(Token::OpenBracket) => {
+            !text[scanner.token_end()..].trim_start_matches(|it| !"]{\"'".contains(it)).starts_with(']')
+        }
+        first => first == Some(Token::OpenBrace),
+    }
 }
 
 pub fn is_protocol(object: &Object) -> bool {

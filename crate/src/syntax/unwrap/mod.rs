@@ -14,6 +14,7 @@ use jsonc_parser::ast::{Object, Value};
 /// A stretch of text that is a schema, or has one further in.
 #[derive(Default)]
 pub struct Found {
+    /// Empty for one that shows only by its signs, and cannot be taken out.
     pub text: String,
     /// For each byte of `text`, and for its end, the offset in the text around it.
     origins: Vec<u32>,

@@ -5,6 +5,7 @@ use crate::json::{java_json, parse_document};
 use crate::schema::Escaping;
 use crate::syntax::json::opens_json;
 use crate::text::Span;
+use hashbrown::HashSet;
 
 const TRIPLE: &str = r#"""""#;
 
@@ -106,17 +107,39 @@ pub fn search(text: &str, layers: usize, found: &mut Vec<Found>) {
         // So is JSON that stands under a schema's key in another notation, such as YAML.
         let is_part =
             candidate.escaping.is_none() && ["type", "types", "fields", "items", "values"].contains(&key);
-        for (mut reading, remark) in readings(text, candidate) {
+        let readings = readings(text, candidate);
+        let is_in_doubt = readings.len() > 1;
+        for (mut reading, remark) in readings {
             if holds_schema(&reading.text, layers) {
                 if is_part {
                     return found.clear();
                 }
-                reading.label = format!("schema {}{remark}", found.len() + 1);
+                reading.label =
+                    format!("schema {}{}", found.len() + 1, if is_in_doubt { remark } else { "" });
                 found.push(reading);
             }
         }
         at = end;
     }
+    if !found.is_empty() && may_hold_another(text, found) {
+        found.push(Found::default());
+    }
+}
+
+/// Whether what was found may not be the schema that is meant: it is commented out, or the rest of the text
+/// declares a record in some other notation.
+fn may_hold_another(text: &str, found: &[Found]) -> bool {
+    let starts = std::iter::once(0).chain(found.iter().map(|it| it.span().end as usize));
+    let ends = found.iter().map(|it| it.span().start as usize).chain([text.len()]);
+    starts.zip(ends).filter_map(|(start, end)| Some((text.get(start..end)?, end))).any(|(prose, end)| {
+        let is_comment = prose.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with("//"));
+        let words: Vec<&str> = prose.split_whitespace().collect();
+        let packed = words.concat().replace(['"', '\''], "");
+        let mut lists = packed.split("fields").skip(1).filter_map(|rest| rest.strip_prefix([':', '=']));
+        is_comment && end < text.len()
+            || lists.any(|list| ["[{", "[dict", "-name"].iter().any(|start| list.starts_with(start)))
+            || words.windows(3).any(|three| three[0] == "record" && three[2].starts_with('{'))
+    })
 }
 
 /// The word before the last `:` or `=`.
@@ -125,27 +148,37 @@ fn last_key(prose: &str) -> Option<&str> {
     before.rsplit(|character: char| !character.is_alphanumeric() && !"_-".contains(character)).next()
 }
 
-/// Inside `'`, `"""` or backticks, a backslash is an escape in some languages and not in others. So it is read
-/// both ways, and each different JSON that this gives is a reading.
+/// Inside `'`, `"""` or backticks, languages differ on what is an escape. So the text is read in each way, and
+/// each different JSON that this gives is a reading.
 fn readings(text: &str, found: Found) -> Vec<(Found, &'static str)> {
     let span = found.span();
-    let is_in_doubt = text[span.range()].contains('\\')
-        && ["'", "`", TRIPLE].iter().any(|quote| text[..span.start as usize].trim_end().ends_with(quote));
-    if !is_in_doubt {
+    let (before, inside) = (text[..span.start as usize].trim_end(), &text[span.range()]);
+    let is_quoted = ["'", "`", TRIPLE].iter().any(|quote| before.ends_with(quote));
+    if !is_quoted || !inside.contains('\\') && !inside.contains("''") {
         return vec![(found, "")];
     }
-    let written = Found { wrapper: found.wrapper.clone(), ..Found::slice(text, span) };
-    let mut unescaped = Found { wrapper: found.wrapper.clone(), ..Found::default() };
+    let mut unescaped = Found::default();
     unescaped.push_string(&text[..span.end as usize], span.start as usize, TRIPLE, Escaping::Backslash);
-    match [&written, &unescaped].map(|it| parse_document(&it.text).ok().map(|json| java_json(&json))) {
-        [Some(first), Some(second)] if first != second => {
-            vec![
-                (written, " (with its backslashes as they stand)"),
-                (unescaped, " (with its backslashes as escapes)"),
-            ]
-        }
-        [Some(_), _] => vec![(written, "")],
-        [_, Some(_)] => vec![(unescaped, "")],
-        _ => vec![(found, "")],
+    let mut all = vec![
+        (Found::slice(text, span), " (as it stands)"),
+        (unescaped, " (with its backslashes as escapes)"),
+    ];
+    if before.ends_with('\'') && !before.ends_with("'''") {
+        all.push((undoubled(Found::slice(text, span)), " (with each '' as one ')"));
+    }
+    let mut seen = HashSet::new();
+    all.retain(|(reading, _)| parse_document(&reading.text).is_ok_and(|json| seen.insert(java_json(&json))));
+    all.iter_mut().for_each(|(reading, _)| reading.wrapper.clone_from(&found.wrapper));
+    if all.is_empty() { vec![(found, "")] } else { all }
+}
+
+/// As YAML and SQL read a string in single quotes.
+fn undoubled(written: Found) -> Found {
+    let seconds: HashSet<usize> = written.text.match_indices("''").map(|(at, _)| at + 1).collect();
+    let origins = written.origins.iter().enumerate().filter(|(at, _)| !seconds.contains(at));
+    Found {
+        text: written.text.replace("''", "'"),
+        origins: origins.map(|(_, &origin)| origin).collect(),
+        ..written
     }
 }
