@@ -1,6 +1,6 @@
 // Files and standard streams, with errors that say which file and where.
 import { once } from "node:events";
-import { createReadStream, fstatSync, writeFileSync } from "node:fs";
+import { createReadStream, fstatSync, readFileSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { AvroError, type Remedy } from "avro-playground";
 import { Refusal } from "./command.js";
@@ -18,18 +18,31 @@ export const nameOf = (path: string) => (path === "-" ? "<stdin>" : path);
 export const printable = (text: string) =>
   text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
+function unreadable(path: string, { code, message }: NodeJS.ErrnoException): Refusal {
+  const why =
+    code === "ENOENT"
+      ? "There is no such file."
+      : code === "EISDIR"
+        ? "This is a folder, not a file."
+        : message;
+  return new Refusal(`${nameOf(path)}: ${why}`);
+}
+
 export async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   try {
     yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 1 << 20 });
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw new Refusal(
-      `${nameOf(path)}: ${code === "ENOENT" ? "There is no such file." : code === "EISDIR" ? "This is a folder, not a file." : message}`,
-    );
+    throw unreadable(path, error as Error);
   }
 }
 
-export const readBytes = (path: string) => buffer(chunksOf(path));
+export async function readBytes(path: string): Promise<Buffer> {
+  try {
+    return path === "-" ? await buffer(process.stdin) : readFileSync(path);
+  } catch (error) {
+    throw unreadable(path, error as Error);
+  }
+}
 
 export async function readText(path: string): Promise<Text> {
   const bytes = await readBytes(path);

@@ -47,6 +47,11 @@ impl Trials {
     }
 }
 
+enum Sight {
+    Taken(BranchChoice),
+    InDoubt(Shape, Option<(usize, usize)>),
+}
+
 struct Checkpoint {
     json: usize,
     out: usize,
@@ -61,16 +66,18 @@ impl<O: Observer> Encoder<'_, O> {
     #[inline(always)]
     pub(super) fn union(&mut self, id: NodeId, union: &Union) -> Outcome<BranchChoice> {
         match self.at_sight(id, union)? {
-            Some(reading) => Ok(reading),
-            None => self.by_trial(id, union),
+            Sight::Taken(reading) => Ok(reading),
+            Sight::InDoubt(shape, tag) => self.by_trial(id, union, shape, tag),
         }
     }
 
     /// Encodes the value if only one reading is possible.
     #[inline(never)]
-    fn at_sight(&mut self, id: NodeId, union: &Union) -> Outcome<Option<BranchChoice>> {
-        let (shape, tag) = self.shape_and_tag(id, union)?;
+    fn at_sight(&mut self, id: NodeId, union: &Union) -> Outcome<Sight> {
+        let shape = Shape::starting_with(self.json.peek()).ok_or_else(|| self.wrong_shape(id))?;
         let start = self.json.at;
+        let may_be_tagged = shape == Shape::Object && self.dialect != Dialect::FieldDefault;
+        let tag = if may_be_tagged { self.tag(union) } else { None };
         let candidates = if self.dialect == Dialect::Avro && shape != Shape::Null {
             BranchCandidates::None
         } else {
@@ -80,17 +87,10 @@ impl<O: Observer> Encoder<'_, O> {
             (None, BranchCandidates::None) => return Err(Fault::new(start, Why::NoBranch(id))),
             (None, BranchCandidates::One(branch)) => BranchChoice::Bare(branch as usize),
             (Some((branch, _)), BranchCandidates::None) => BranchChoice::Tagged(branch),
-            _ => return Ok(None),
+            _ => return Ok(Sight::InDoubt(shape, tag)),
         };
         self.read_as(id, union, reading, tag.map_or(start, |(_, value_at)| value_at))?;
-        Ok(Some(reading))
-    }
-
-    #[inline(always)]
-    fn shape_and_tag(&mut self, id: NodeId, union: &Union) -> Outcome<(Shape, Option<(usize, usize)>)> {
-        let shape = Shape::starting_with(self.json.peek()).ok_or_else(|| self.wrong_shape(id))?;
-        let may_be_tagged = shape == Shape::Object && self.dialect != Dialect::FieldDefault;
-        Ok((shape, if may_be_tagged { self.tag(union) } else { None }))
+        Ok(Sight::Taken(reading))
     }
 
     /// The branch that the next object's first key names, and where that member's value starts.
@@ -124,8 +124,13 @@ impl<O: Observer> Encoder<'_, O> {
     }
 
     #[inline(never)]
-    fn by_trial(&mut self, id: NodeId, union: &Union) -> Outcome<BranchChoice> {
-        let (shape, tag) = self.shape_and_tag(id, union)?;
+    fn by_trial(
+        &mut self,
+        id: NodeId,
+        union: &Union,
+        shape: Shape,
+        tag: Option<(usize, usize)>,
+    ) -> Outcome<BranchChoice> {
         let before = self.checkpoint();
         let value_at = tag.map_or(0, |(_, value_at)| value_at);
         if let Some(verdict) =

@@ -149,8 +149,9 @@ impl Declarer {
         })
     }
 
-    /// Avro ignores a key that it does not know, so a misspelt or repeated one fails silently.
-    pub fn check_keys(&mut self, object: &Object, known: &[&'static str]) {
+    /// Avro ignores a key that it does not know, so a misspelt or repeated one fails silently. Returns whether
+    /// there may be such a key.
+    pub fn check_keys(&mut self, object: &Object, known: &[&'static str]) -> bool {
         const OPTIONAL: [&str; 5] = ["default", "aliases", "namespace", "logicalType", "scale"];
         let mut seen = 0u32;
         for member in &object.properties {
@@ -178,5 +179,6 @@ impl Declarer {
                 self.report(span, MisspeltKey { key: key.to_owned(), meant }).meaning(Some(meant));
             }
         }
+        seen.count_ones() as usize != object.properties.len()
     }
 }

@@ -177,12 +177,13 @@ impl Declarer {
         let mut field =
             Field { name, key, of, default, doc, order, aliases, properties: own, span, name_span };
         if object.properties.len() > 2 {
-            self.check_keys(object, &FIELD_KEYS);
-            self.check_logical_type_on_field(object, &field);
+            if self.check_keys(object, &FIELD_KEYS) {
+                self.check_logical_type_on_field(object, &field);
+                field.properties = properties(object, &FIELD_KEYS);
+            }
             field.aliases = self.aliases(object);
             field.order = self.order(object);
             field.doc = text_of(object, "doc").map(str::to_owned);
-            field.properties = properties(object, &FIELD_KEYS);
             field.default = attribute(object, "default").map(|default| FieldDefault {
                 span: self.span(default),
                 json: java_json(default),
