@@ -1,6 +1,7 @@
 // Files and standard streams, with errors that say which file and where.
 import { once } from "node:events";
-import { createReadStream, fstatSync, readFileSync, writeFileSync } from "node:fs";
+import { createReadStream, fstatSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { AvroError, type Remedy } from "avro-playground";
 import { Refusal } from "./command.js";
@@ -38,7 +39,7 @@ export async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
 
 export async function readBytes(path: string): Promise<Buffer> {
   try {
-    return path === "-" ? await buffer(process.stdin) : readFileSync(path);
+    return await (path === "-" ? buffer(process.stdin) : readFile(path));
   } catch (error) {
     throw unreadable(path, error as Error);
   }
