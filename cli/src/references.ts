@@ -63,7 +63,14 @@ export async function sourceAmong(
   return needsNames ? { ...common, name, references: needed.map(named) } : bare;
 }
 
-const isIdl = ({ text }: Text) => evaluate({ writer: text }).writer.contents.files[0]?.syntax === "idl";
+const syntaxes = new WeakMap<Text, string | undefined>();
+
+/** Each answer costs an evaluation, and one search asks several times. */
+function isIdl(file: Text): boolean {
+  if (!syntaxes.has(file))
+    syntaxes.set(file, evaluate({ writer: file.text }).writer.contents.files[0]?.syntax);
+  return syntaxes.get(file) === "idl";
+}
 
 function lacksTypes(source: Source): boolean {
   const result = attempt(source);

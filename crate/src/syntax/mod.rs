@@ -40,6 +40,8 @@ pub struct Import {
 }
 
 impl Import {
+    pub const KEYWORDS: [&str; 3] = ["idl", "protocol", "schema"];
+
     pub fn keyword_for(syntax: Syntax) -> &'static str {
         match syntax {
             Syntax::Idl => "idl",

@@ -1,7 +1,7 @@
 //! Tells from its content what a text is: JSON, IDL, something with a schema inside, or another language.
 
 use super::unwrap::{self, Found};
-use super::{Declarations, idl, json};
+use super::{Declarations, Import, idl, json};
 use crate::json::{looks_like_yaml, parse_document};
 use crate::limits::WRAPPINGS;
 use crate::schema::{Amendment, Mistake, MistakeKind, SchemaFile, Syntax};
@@ -71,7 +71,7 @@ pub fn starts_like_idl(text: &str) -> bool {
     };
     match (words.next(), words.next()) {
         // Much source code starts so too.
-        (Some("import"), Some(second)) => ["idl", "protocol", "schema"].contains(&second),
+        (Some("import"), Some(second)) => Import::KEYWORDS.contains(&second),
         (first, second) => first.is_some_and(|first| KEYWORDS.contains(&first)) && second.is_none_or(is_word),
     }
 }

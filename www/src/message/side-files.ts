@@ -252,10 +252,11 @@ export class SideFiles {
   /** A file that came with one version and serves both can hide the very change that is being checked. */
   #sharedFiles(): TemplateResult | typeof nothing {
     const { case: input, report } = this.#context.model;
+    if (this.#side === "writer" || this.#context.readOnly || !isShared(input)) return nothing;
     const isCommon = (_: string, index: number) =>
       [report?.writer, report?.reader].every((schema) => schema?.contents.files[index + 1]?.isUsed);
     const [first, ...rest] = this.#references.map(nameOf).filter(isCommon).filter(Boolean);
-    if (this.#side === "writer" || this.#context.readOnly || !isShared(input) || !first) return nothing;
+    if (!first) return nothing;
     const files = `\`${first}\`${rest.length > 0 ? ` and ${rest.length} more` : ""}`;
     return notice(
       "warn",

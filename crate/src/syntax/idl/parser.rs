@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
     fn member(&mut self, document: &mut Document<'a>, is_in_protocol: bool) -> Parsed<()> {
         let first = self.peek(0);
         if self.eat("import") {
-            let keyword = ["idl", "protocol", "schema"].into_iter().find(|keyword| self.eat(keyword));
+            let keyword = Import::KEYWORDS.into_iter().find(|keyword| self.eat(keyword));
             let keyword = keyword.ok_or_else(|| self.unexpected("`idl`, `protocol` or `schema`"))?;
             let (keyword, Word { text: path, span }) = ((keyword, self.last().span), self.string()?);
             document.imports.push(Import { path, span, keyword });
