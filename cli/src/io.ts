@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createReadStream, fstatSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { AvroError, type Remedy } from "avro-playground";
+import { AvroError, printable, type Remedy } from "avro-playground";
 import { Refusal } from "./command.js";
 
 export interface Text {
@@ -15,18 +15,14 @@ export interface Text {
 
 export const nameOf = (path: string) => (path === "-" ? "<stdin>" : path);
 
-/** Users' text must not steer the terminal, or start a line of its own in a CI log. */
-export const printable = (text: string) =>
-  text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-function unreadable(path: string, { code, message }: NodeJS.ErrnoException): Refusal {
+export function unreadable(path: string, { code, message }: NodeJS.ErrnoException): Refusal {
   const why =
     code === "ENOENT"
       ? "There is no such file."
       : code === "EISDIR"
         ? "This is a folder, not a file."
         : message;
-  return new Refusal(`${nameOf(path)}: ${why}`);
+  return new Refusal(printable(`${nameOf(path)}: ${why}`));
 }
 
 export async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
@@ -45,14 +41,15 @@ export async function readBytes(path: string): Promise<Buffer> {
   }
 }
 
-export async function readText(path: string): Promise<Text> {
-  const bytes = await readBytes(path);
+export function decoded(path: string, bytes: Buffer): Text {
   try {
     return { path, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {
     throw new Refusal(`${nameOf(path)}: This file is not UTF-8 text. Save it as UTF-8.`);
   }
 }
+
+export const readText = async (path: string) => decoded(path, await readBytes(path));
 
 export const readTexts = (paths: string[]) => Promise.all(paths.map(readText));
 

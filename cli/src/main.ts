@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The `avro-playground` command. It exits 0 for yes, 1 for incompatible, and 2 for bad input or usage.
+import { printable } from "avro-playground";
 import { readFileSync } from "node:fs";
 import { AvroError, init } from "avro-playground";
 import { type Command, columns, Refusal } from "./command.js";
@@ -11,7 +12,7 @@ import { link } from "./commands/link.js";
 import { avsc, fingerprint } from "./commands/schema.js";
 import { serve } from "./commands/serve.js";
 import { approve, consumer, importCommand, log, propose, reject, set } from "./commands/workspace.js";
-import { printable, withAdvice } from "./io.js";
+import { withAdvice } from "./io.js";
 
 const COMMANDS: Record<string, Command> = {
   check,

@@ -1,9 +1,10 @@
 // Where each of several schemas finds its named types. One must never borrow another's, or a change to a
 // shared type would be on both sides, and go unseen.
+import { printable } from "avro-playground";
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import { AvroError, evaluate, type NamedText, neededFiles, type Schema } from "avro-playground";
 import { Refusal } from "./command.js";
-import { nameOf, printable, REMEDIES, type Remedies, readText, type Text, withAdvice } from "./io.js";
+import { nameOf, REMEDIES, type Remedies, readText, type Text, withAdvice } from "./io.js";
 import { filesBeside, importedBy, importedPaths, readAll } from "./schema-files.js";
 import { attempt, parseSchema, type Source } from "./source.js";
 

@@ -3,12 +3,14 @@ import { readdir, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { importsOf } from "avro-playground";
 import { isSchemaName, Refusal } from "./command.js";
-import { readText, type Text } from "./io.js";
+import { readText, type Text, unreadable } from "./io.js";
 
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
-async function schemasUnder(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
+export async function schemasUnder(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error: Error) => {
+    throw unreadable(folder, error);
+  });
   const wanted = entries.filter(({ name }) => !name.startsWith(".") && name !== "node_modules");
   const inside = wanted.map((entry) => {
     const path = join(folder, entry.name);
@@ -21,9 +23,7 @@ async function schemasUnder(folder: string): Promise<string[]> {
 export async function expanded(paths: string[]): Promise<string[]> {
   const files = paths.map(async (path) => {
     if (!(await statOf(path))?.isDirectory()) return [path];
-    const inside = await schemasUnder(path).catch((error: Error) => {
-      throw new Refusal(`${path}: ${error.message}`);
-    });
+    const inside = await schemasUnder(path);
     if (inside.length === 0) throw new Refusal(`${path}: This folder has no .avsc, .avdl or .avpr files.`);
     return inside;
   });
@@ -37,11 +37,15 @@ export async function readAll(paths: string[]): Promise<Text[]> {
   return files;
 }
 
+export async function namesBeside(path: string): Promise<string[]> {
+  const names = path === "-" ? [] : await readdir(dirname(path)).catch(() => []);
+  return names.filter(isSchemaName).sort();
+}
+
 /** The schema files in a schema's folder, and why any others there cannot be read. */
 export async function filesBeside({ path }: Text): Promise<{ files: Text[]; failures: string[] }> {
-  const names = path === "-" ? [] : await readdir(dirname(path)).catch(() => []);
   const [files, failures]: [Text[], string[]] = [[], []];
-  for (const name of names.filter(isSchemaName).sort())
+  for (const name of await namesBeside(path))
     await readText(join(dirname(path), name)).then(
       (file) => files.push(file),
       (error: Error) => failures.push(error.message),

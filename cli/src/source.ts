@@ -1,4 +1,5 @@
 // A schema with the files that it draws on: parsing it, with its mistakes by file and line, and making a case of it.
+import { printable } from "avro-playground";
 import {
   AvroError,
   type Case,
@@ -9,7 +10,7 @@ import {
   type SchemaText,
 } from "avro-playground";
 import { Refusal } from "./command.js";
-import { nameOf, printable, type Remedies, withAdvice } from "./io.js";
+import { nameOf, type Remedies, withAdvice } from "./io.js";
 
 export interface Source {
   text: string;

@@ -40,6 +40,8 @@ pub mod case;
 pub mod locate;
 
 #[cfg(feature = "full")]
+pub mod changes;
+#[cfg(feature = "full")]
 pub mod check;
 pub mod report;
 
@@ -50,5 +52,7 @@ pub mod formats;
 
 #[cfg(feature = "full")]
 pub mod registry;
+#[cfg(feature = "full")]
+pub mod repository;
 
 pub mod wasm;

@@ -27,6 +27,12 @@ pub const SCHEMA_FILES: Limit =
     Limit { max: 5000, refusal: "The schema has more files than the limit of 5,000." };
 pub const SCHEMA_FILES_SIZE: Limit =
     Limit { max: 64 * MIB, refusal: "The schema's files are together larger than the limit of 64 MiB." };
+pub const REPOSITORY_FILES: Limit =
+    Limit { max: 50_000, refusal: "There are more schema files than the limit of 50,000." };
+pub const REPOSITORY_SIZE: Limit = Limit {
+    max: 256 * MIB,
+    refusal: "The schema files and their bases are together larger than the limit of 256 MiB.",
+};
 /// In JSON it is enforced by `jsonc-parser`, whose own limit is the same.
 pub const SCHEMA_DEPTH: Limit =
     Limit { max: 512, refusal: "The schema is nested deeper than the limit of 512 levels." };
@@ -72,6 +78,14 @@ pub const COMPLETIONS: usize = 5000;
 pub const COMPLETED_TYPES: usize = 100;
 /// A witness and a fix cost a pass over the schemas each, so a check gives them only for its first findings.
 pub const EXPLAINED_FINDINGS: usize = 50;
+/// The same for a whole repository, whose failures also get this many cases to link to.
+pub const EXPLAINED_CAUSES: usize = 200;
+pub const LINKED_CASES: usize = 20;
+/// In a report for people, findings of one rule that get them.
+pub const EXPLAINED_ALIKE: usize = 5;
+/// A longer witness is shown by its part at fault, and a fix to a longer line by its title alone.
+pub const EXCERPT_LENGTH: usize = 120;
+pub const PATCHED_LINE_LENGTH: usize = 2000;
 /// Unknown names for which a likely meaning is sought among all the known ones.
 pub const SUGGESTIONS: usize = 200;
 /// Defaults that one fix resets.

@@ -2,8 +2,9 @@
 //! are base64 and zlib, which the browser reads.
 #![no_main]
 use avro_playground::case::Case;
+use avro_playground::check::ReportOptions;
 use avro_playground::locate::Pane;
-use avro_playground::report::{Evaluation, Pointer};
+use avro_playground::report::{ChangeFilter, Evaluation, Pointer};
 
 libfuzzer_sys::fuzz_target!(|json: &str| {
     let Ok(case) = serde_json::from_str::<Case>(json) else { return };
@@ -11,8 +12,13 @@ libfuzzer_sys::fuzz_target!(|json: &str| {
     evaluation.summary(10);
     _ = (
         evaluation.sample(),
-        evaluation.witness(0),
-        evaluation.fixes(0),
+        evaluation.witness(0, false),
+        evaluation.fixes(0, false),
+        evaluation.witness(0, true),
+        evaluation.fixes(0, true),
+        evaluation.line_of(1),
+        evaluation.check(None, &ReportOptions { brief: true, cases: true, ..ReportOptions::default() }),
+        evaluation.changes(&ChangeFilter { text: String::new(), verdict: None, most: 10 }),
         evaluation.registry_checks(),
         evaluation.round_trip(),
     );

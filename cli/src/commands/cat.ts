@@ -1,6 +1,7 @@
 import { readContainer } from "avro-playground";
+import { printable } from "avro-playground";
 import { command } from "../command.js";
-import { chunksOf, inFile, nameOf, printable, write } from "../io.js";
+import { chunksOf, inFile, nameOf, write } from "../io.js";
 import { forReader, outputDialect, reader, ref, root } from "../options.js";
 import { loadSchema } from "../references.js";
 

@@ -1,24 +1,38 @@
-import { LEVELS } from "avro-playground";
-import { FORMATS } from "../check/formats.js";
-import { type Comparison, comparisonOf } from "../check/result.js";
-import { caseJob, historyJob, type Job, workspaceJob } from "../check/sources.js";
+import { relative, resolve, sep } from "node:path";
+import { type CheckReport, formatReport, fromCaseFile, fromLink, isCaseFile, LEVELS } from "avro-playground";
+import { checkFolder, isFolder } from "../check/folder.js";
+import { checkAgainstWorkspace, checkOneCase, checkVersions, type Options } from "../check/sources.js";
 import { command, Refusal } from "../command.js";
-import { write } from "../io.js";
-import { HOW_TO_OPEN, ref, root, site, siteAddress, workspace } from "../options.js";
+import { decoded, inFile, readBytes, write } from "../io.js";
+import { ref, root, site, siteAddress, workspace } from "../options.js";
 
-function summarise({ ok, subject, remarks }: Job, comparisons: Comparison[]): string {
-  const losses = comparisons
-    .flatMap(({ findings }) => findings)
-    .filter(({ fails, severity }) => fails && severity === "loses");
-  const options = [...new Set(losses.map(({ rule }) => `--allow ${rule}`))];
-  const advice = options.length > 0 && `If a loss is deliberate, accept it with ${options.join(" ")}.`;
-  return [`${subject}: ${ok ? "passes" : "fails"}.`, ...remarks, advice].filter(Boolean).join(" ");
+/** One operand is a folder, a link, a case file or a schema. */
+async function checkOne(path: string, options: Options): Promise<CheckReport> {
+  if (isFolder(path)) {
+    if (options.root || options["old-root"])
+      throw new Refusal("A folder has no one root: each schema in it is checked. Leave out --root and --old-root.");
+    return checkFolder({ path }, options);
+  }
+  if (/#v\d+(:|%3A)/i.test(path) || /^https?:/.test(path)) return checkOneCase(await fromLink(path), options);
+  const bytes = await readBytes(path);
+  if (!isCaseFile(bytes.toString())) return checkFolder({ path, bytes }, options);
+  return checkOneCase(await inFile(path, () => fromCaseFile(decoded(path, bytes).text)), options);
+}
+
+/** An annotation's path starts at the repository's root, wherever the step runs. */
+function folderInWorkflow(): string {
+  const way = relative(process.env.GITHUB_WORKSPACE || ".", resolve());
+  return way && !way.startsWith("..") ? `${way.replaceAll(sep, "/")}/` : "";
 }
 
 export const check = command({
   summary:
     "Check a schema change, and exit 1 if it breaks a reader, loses data, or would be refused by the registry.",
   usage: [
+    "FOLDER --base GIT-REF",
+    "FOLDER --base OTHER-FOLDER",
+    "FOLDER",
+    "SCHEMA",
     "OLD NEW",
     "--level LEVEL V1 V2 ... CANDIDATE",
     "--workspace FILE --subject S CANDIDATE",
@@ -26,11 +40,20 @@ export const check = command({
     "CASE-FILE",
   ],
   operands: [1, Infinity],
-  schemas: ({ workspace }) => (workspace ? 1 : 2),
+  schemas: ({ workspace, base }) => (workspace || (base as string[]).length > 0 ? 1 : 2),
   options: {
+    base: {
+      value: "REF",
+      multiple: true,
+      help: "The git ref or the folder with the old files. A transitive level takes several, oldest first.",
+    },
     level: { value: "LEVEL", choices: LEVELS, help: "BACKWARD unless given." },
-    allow: { value: "RULE", multiple: true, help: "Accept a deliberate loss. Repeat it for each rule." },
-    format: { value: "F", choices: ["text", "json", "github"], help: "text unless given." },
+    allow: {
+      value: "RULE:PATH",
+      multiple: true,
+      help: "Accept one finding, in the words that its failure prints. RULE alone accepts every such loss.",
+    },
+    format: { value: "F", choices: ["text", "json", "github", "markdown"], help: "text unless given." },
     ref: { ...ref, help: `${ref.help} With a workspace, SUBJECT@VERSION also works.` },
     "old-ref": {
       ...ref,
@@ -42,29 +65,27 @@ export const check = command({
     subject: { value: "S", help: "The subject in the workspace. Its level, mode and consumers are checked." },
     site,
   },
-  async run(paths, options) {
-    const { level, workspace, subject } = options;
+  async run(paths, given) {
+    const { level, workspace, subject, base, format } = given;
     const [first = ""] = paths;
-    const settings = { ...options, allow: options.allow.flatMap((rule) => rule.split(",")) };
-    if ((workspace || subject) && (!workspace || !subject || paths.length > 1 || level)) {
+    const { address, isLocal } = siteAddress(given.site);
+    const allow = given.allow.flatMap((words) => words.split(","));
+    const options = { ...given, allow, brief: format !== "json", cases: !isLocal };
+    if ((workspace || subject) && (!workspace || !subject || paths.length > 1 || level || base.length > 0)) {
       throw new Refusal(
-        "Give --workspace and --subject together, with one schema and no --level: the workspace has the level.",
+        "Give --workspace and --subject together, with one schema and no --level or --base: the workspace has those.",
       );
     }
-    const job = await (workspace && subject
-      ? workspaceJob(workspace, subject, first, settings)
+    if (paths.length > 1 && (base.length > 0 || paths.some(isFolder)))
+      throw new Refusal("Give one folder that holds all the schemas, and the old ones with --base: `check NEW --base OLD`.");
+    const report = await (workspace && subject
+      ? checkAgainstWorkspace(workspace, subject, first, options)
       : paths.length === 1
-        ? caseJob(first, settings)
-        : historyJob(paths, settings));
-    const { address, isLocal } = siteAddress(options.site);
-    const comparisons = await Promise.all(job.pairs.map((pair) => comparisonOf(pair, address)));
-    const { ok } = job;
+        ? checkOne(first, options)
+        : checkVersions(paths, options));
     // Set now, so that a closed pipe cannot turn a failure into a pass.
-    process.exitCode = ok ? 0 : 1;
-    await write(
-      `${FORMATS[options.format ?? "text"]({ ok, summary: summarise(job, comparisons), comparisons }).join("\n")}\n`,
-    );
-    if (isLocal && comparisons.some(({ link }) => link)) console.error(HOW_TO_OPEN);
-    return ok ? 0 : 1;
+    process.exitCode = report.ok ? 0 : 1;
+    await write(await formatReport(report, { format, site: isLocal ? undefined : address, folder: folderInWorkflow() }));
+    return report.ok ? 0 : 1;
   },
 });

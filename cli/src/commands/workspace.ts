@@ -1,7 +1,8 @@
 // The commands that change a workspace file, and `log`. A script can propose, and a person decide.
+import { printable } from "avro-playground";
 import { type Action, LEVELS, MODES, type Outcome } from "avro-playground";
 import { command, Refusal, type Values } from "../command.js";
-import { printable, write } from "../io.js";
+import { write } from "../io.js";
 import { root, workspace } from "../options.js";
 import { importedBy, readAll } from "../schema-files.js";
 import { draftOf, openWorkspace } from "../workspace-file.js";

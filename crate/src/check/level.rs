@@ -31,7 +31,16 @@ pub struct Pairing {
     pub direction: Direction,
 }
 
+/// A level or a mode, as the registry spells it.
+pub fn spelt(value: impl Serialize) -> String {
+    serde_json::to_string(&value).unwrap_or_default().replace('"', "")
+}
+
 impl Level {
+    pub fn is_transitive(self) -> bool {
+        matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive)
+    }
+
     /// In the registry's order: newest first, and forward before backward.
     pub fn pairings(self, versions: usize) -> Vec<Pairing> {
         let directions: &[Direction] = match self {
@@ -40,9 +49,7 @@ impl Level {
             Self::Forward | Self::ForwardTransitive => &[Direction::Forward],
             Self::Full | Self::FullTransitive => &[Direction::Forward, Direction::Backward],
         };
-        let is_transitive =
-            matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive);
-        let compared = (0..versions).rev().take(if is_transitive { versions } else { 1 });
+        let compared = (0..versions).rev().take(if self.is_transitive() { versions } else { 1 });
         compared
             .flat_map(|index| directions.iter().map(move |&direction| Pairing { index, direction }))
             .collect()

@@ -1,18 +1,27 @@
 //! Whether a new schema may follow the old ones. The command, the page and the registry all ask here.
 
+mod allowances;
+mod causes;
+mod compared;
 mod level;
-mod view;
+mod mistakes;
+mod patch;
+mod report;
+mod shapes;
+mod subject;
+mod summary;
 
-pub use level::{Direction, Level, Pairing};
-pub use view::{CheckView, PairView};
+pub use level::{Direction, Level, Pairing, spelt};
+pub use mistakes::{Mistakes, is_grave};
+pub use report::{ReportOptions, Reporter};
+pub use shapes::*;
+pub use subject::{FileNames, Subject};
 
 use crate::compat::{
-    Comparison, Finding, FindingKey, NotRename, RegistryAnswer, Rule, Severity, Side, Verdict,
-    registry_answer,
+    Comparison, Finding, FindingKey, NotRename, RegistryAnswer, Severity, Side, Verdict, registry_answer,
 };
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::schema::Schema;
-use crate::text::list;
 use hashbrown::HashSet;
 use std::rc::Rc;
 
@@ -21,8 +30,6 @@ pub struct Policy {
     pub level: Level,
     /// Compared whatever the level. The registry knows nothing of them.
     pub consumers: Vec<ConsumerReading>,
-    /// Losses that are deliberate.
-    pub allowed: Vec<Rule>,
     pub not_renames: Vec<NotRename>,
 }
 
@@ -52,25 +59,11 @@ pub struct Pair {
 }
 
 pub struct Check {
+    old: Vec<Rc<Schema>>,
     new: Rc<Schema>,
-    allowed: Vec<Rule>,
+    not_renames: Vec<NotRename>,
     /// Versions in the registry's order, then consumers.
     pub pairs: Vec<Pair>,
-}
-
-/// The rules with these ids, each of which must be a loss: a break cannot be allowed.
-pub fn allowed_rules(ids: &[String]) -> Result<Vec<Rule>, Error> {
-    let losses = || Rule::ALL.iter().copied().filter(|rule| rule.severity() == Severity::Loses);
-    let rule = |id: &String| {
-        losses().find(|rule| rule.id() == id).ok_or_else(|| {
-            let all = list(losses().map(Rule::id), "and");
-            Error::new(
-                ErrorKind::Usage,
-                format!("Only a deliberate loss can be allowed, and `{id}` is not one. Those are {all}."),
-            )
-        })
-    };
-    ids.iter().map(rule).collect()
 }
 
 /// `old` is oldest first.
@@ -95,7 +88,7 @@ pub fn check(old: &[Rc<Schema>], new: &Rc<Schema>, policy: Policy) -> Result<Che
     let consumers = consumers
         .map(|(index, it)| pair(Against::Consumer(index), it.direction, &it.schema, it.today.as_ref()));
     let pairs = versions.chain(consumers).collect::<Result<_, Error>>()?;
-    Ok(Check { new: new.clone(), allowed: policy.allowed, pairs })
+    Ok(Check { old: old.to_vec(), new: new.clone(), not_renames: policy.not_renames, pairs })
 }
 
 impl Pair {
@@ -103,13 +96,21 @@ impl Pair {
         if self.direction == Direction::Backward { Side::Reader } else { Side::Writer }
     }
 
+    pub fn version(&self) -> Option<usize> {
+        if let Against::Version(index) = self.against { Some(index) } else { None }
+    }
+
     /// Every break, and whatever else the change brings in.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.numbered_findings().map(|(_, finding)| finding)
+    }
+
+    fn numbered_findings(&self) -> impl Iterator<Item = (usize, &Finding)> {
         let is_new = |finding: &Finding| {
             finding.keys(&self.comparison.plan).iter().any(|key| !self.known.contains(key))
         };
-        let all = self.comparison.findings.iter();
-        all.filter(move |finding| {
+        let all = self.comparison.findings.iter().enumerate();
+        all.filter(move |(_, finding)| {
             self.known.is_empty() || finding.rule.severity() == Severity::Breaks || is_new(finding)
         })
     }
@@ -123,26 +124,5 @@ impl Pair {
 
     pub fn is_refused(&self) -> bool {
         self.registry.as_ref().is_some_and(|answer| !answer.accepts)
-    }
-}
-
-impl Check {
-    fn fails_for(&self, finding: &Finding) -> bool {
-        finding.rule.severity() != Severity::Note && !self.allowed.contains(&finding.rule)
-    }
-
-    pub fn pair_passes(&self, pair: &Pair) -> bool {
-        !pair.is_refused() && !pair.findings().any(|finding| self.fails_for(finding))
-    }
-
-    pub fn passes(&self) -> bool {
-        crate::confluent::refusal(&self.new).is_none() && self.pairs.iter().all(|pair| self.pair_passes(pair))
-    }
-
-    /// The registry parses a new version before it compares.
-    pub fn registry_answer(&self, pair: &Pair) -> Option<RegistryAnswer> {
-        pair.registry
-            .as_ref()
-            .map(|answer| RegistryAnswer::invalid(&self.new).unwrap_or_else(|| answer.clone()))
     }
 }

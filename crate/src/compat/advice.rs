@@ -13,7 +13,7 @@ pub enum Side {
 }
 
 /// How one schema fares with another's data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Reads,
@@ -52,14 +52,14 @@ fn rollout(verdicts: [Verdict; 2]) -> (&'static str, &'static str) {
 }
 
 /// `both` is new code with old data, then old code with new data.
-fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
+pub fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
     use Verdict::*;
     let verdicts = both.map(Comparison::verdict);
     let (level, word) = match verdicts {
-        [Breaks, Breaks] => ("neither", "Neither backward nor forward compatible"),
-        [_, Breaks] => ("backward", "Backward compatible"),
-        [Breaks, _] => ("forward", "Forward compatible"),
-        _ => ("full", "Fully compatible"),
+        [Breaks, Breaks] => ("neither", "neither backward nor forward compatible"),
+        [_, Breaks] => ("backward", "backward compatible"),
+        [Breaks, _] => ("forward", "forward compatible"),
+        _ => ("full", "fully compatible"),
     };
     let (order, action) = rollout(verdicts);
     let action = match rollout(both.map(|each| if each.is_guess() { Reads } else { each.verdict() })) {
@@ -72,11 +72,11 @@ fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
         Loses => format!("reads {whose} data with losses"),
         Breaks => format!("cannot read {whose} data"),
     };
-    let joint = if verdicts.contains(&Loses) { " by the specification, but" } else { ":" };
-    let message = format!(
-        "{action}. {word}{joint} new code {}, and old code {}.",
-        fares(both[0], "old"),
-        fares(both[1], "new")
-    );
+    let mut message =
+        format!("{action}. New code {}, and old code {}.", fares(both[0], "old"), fares(both[1], "new"));
+    // The registry's word is blind to losses, and beside one it would read as a promise.
+    if !verdicts.contains(&Loses) {
+        message += &format!(" That is {word}.");
+    }
     Advice { newer, level, order, message }
 }

@@ -8,18 +8,23 @@ mod java_checker;
 mod java_reader;
 mod likeness;
 mod losses;
+#[cfg(feature = "full")]
+mod places;
 mod properties;
 mod renames;
 mod rules;
 mod walk;
 mod witness;
 
-pub use advice::{Advice, Side, Verdict, advise};
+pub use advice::{Advice, Side, Verdict, advice, advise};
 pub use findings::{Change, Finding, FindingKey};
 pub use fixes::{Fix, Hunk};
 pub use java_checker::{RegistryAnswer, RegistryError, registry_answer};
+#[cfg(feature = "full")]
+pub use places::Spot;
 pub use renames::NotRename;
 pub use rules::{Rule, Severity};
+pub use witness::Witness;
 
 use crate::error::Error;
 use crate::plan::Plan;
@@ -70,6 +75,11 @@ impl Comparison {
         let Plan { writer, reader, .. } = &self.plan;
         RegistryAnswer::invalid(if newer == Some(Side::Writer) { writer } else { reader })
             .unwrap_or_else(|| registry_answer(writer, reader))
+    }
+
+    /// The writer's type that a finding is about, and the reader's field in it if there is one.
+    pub fn subject_of(&self, finding: &Finding) -> (crate::schema::Use, Option<usize>) {
+        (self.plan.step(finding.step).writer, finding.reader_field)
     }
 
     pub fn count(&self, severity: Severity) -> usize {

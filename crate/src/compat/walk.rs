@@ -11,7 +11,7 @@ pub struct Routes {
 }
 
 #[derive(Clone, Copy)]
-enum Edge {
+pub enum Edge {
     Field(Origin),
     Branch(usize),
     Item,
@@ -49,7 +49,7 @@ impl Routes {
     }
 
     /// From `step` back to the root.
-    fn edges(&self, step: StepId) -> impl Iterator<Item = (StepId, Edge)> {
+    pub fn edges(&self, step: StepId) -> impl Iterator<Item = (StepId, Edge)> {
         std::iter::successors(self.from[step as usize], |&(parent, _)| self.from[parent as usize])
     }
 

@@ -44,7 +44,7 @@ pub fn check(schema: &mut Schema) {
                     Some(bytes.into())
                 }
             };
-            if let Kind::Record(record) = &mut schema.nodes[record as usize].kind
+            if let Kind::Record(record) = &mut schema.nodes_mut()[record as usize].kind
                 && let Some(default) = &mut record.fields[index].default
             {
                 (default.bytes, default.checked) = (bytes, true);

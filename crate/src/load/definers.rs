@@ -50,6 +50,18 @@ impl<'a> Definers<'a> {
         all.iter().filter(|definition| Some(rank(definition)) == least).copied().collect()
     }
 
+    /// Files must have been added in order.
+    pub fn in_file(&self, name: &str, file: usize) -> Option<Definition> {
+        let all = self.by_name.get(name)?;
+        all.binary_search_by_key(&file, |definition| definition.file).ok().map(|index| all[index])
+    }
+
+    /// The first definition with this full or short name.
+    pub fn called(&self, name: &str) -> Option<Definition> {
+        let full = self.names().find(|full| *full == name || full.rsplit('.').next() == Some(name))?;
+        self.by_name.get(full)?.first().copied()
+    }
+
     /// The nearest file that is about the type.
     pub fn home<D: Ord>(&self, name: &str, distance: impl Fn(usize) -> D) -> Option<Definition> {
         let all = self.by_name.get(name)?.iter().copied();

@@ -19,15 +19,16 @@ pub fn link(schema: &mut Schema, mut read: Vec<Declarations>, selection: Selecti
     if !read[0].is_read() {
         read[0].nodes.push(Node::placeholder());
     }
-    let mut offsets = Vec::new();
+    let (mut nodes, mut offsets) = (Vec::new(), Vec::new());
     for (file, declarations) in schema.files.iter().zip(&mut read) {
-        offsets.push(schema.nodes.len() as NodeId);
+        offsets.push(nodes.len() as NodeId);
         schema.mistakes.append(&mut declarations.mistakes);
         if file.role != FileRole::Unused {
-            schema.nodes.append(&mut declarations.nodes);
+            nodes.append(&mut declarations.nodes);
         }
     }
-    offsets.push(schema.nodes.len() as NodeId);
+    offsets.push(nodes.len() as NodeId);
+    schema.nodes = nodes.into();
     let id_of = |definition: Definition| offsets[definition.file] + definition.node;
     for (file, declarations) in read.iter().enumerate() {
         let join = |of: &mut Use| {
@@ -37,7 +38,7 @@ pub fn link(schema: &mut Schema, mut read: Vec<Declarations>, selection: Selecti
                 id => offsets[file] + id,
             }
         };
-        for node in &mut schema.nodes[offsets[file] as usize..offsets[file + 1] as usize] {
+        for node in &mut schema.nodes_mut()[offsets[file] as usize..offsets[file + 1] as usize] {
             match &mut node.kind {
                 Kind::Array(of) | Kind::Map(of) => join(of),
                 Kind::Record(record) => record.fields.iter_mut().for_each(|field| join(&mut field.of)),
@@ -58,9 +59,7 @@ pub fn link(schema: &mut Schema, mut read: Vec<Declarations>, selection: Selecti
     let ties: Vec<_> = ties.into_iter().map(|(span, pair)| (span, pair.map(id_of))).collect();
     let mut counts: Vec<bool> =
         schema.files.iter().map(|file| file.role == FileRole::Own || file.given.name.is_empty()).collect();
-    suspects.into_iter().for_each(|file| {
-        (counts[file], schema.files[file].role) = (true, schema.files[file].role.max(FileRole::Used))
-    });
+    suspects.into_iter().for_each(|file| counts[file] = true);
     let in_use = types_in_use(schema);
     in_use.iter().for_each(|&id| counts[schema.node(id).span.file as usize] = true);
     let repeats = check_repeats(schema, &in_use, &ties);
@@ -122,7 +121,7 @@ fn check_repeats(schema: &Schema, in_use: &[NodeId], ties: &[(Span, [NodeId; 2])
 }
 
 fn index_union(schema: &mut Schema, id: usize) {
-    let Kind::Union(unlinked) = &mut schema.nodes[id].kind else { return };
+    let Kind::Union(unlinked) = &mut schema.nodes_mut()[id].kind else { return };
     let (union, repeats) = Union::new(std::mem::take(&mut unlinked.branches), schema);
     let Schema { nodes, mistakes, .. } = schema;
     let mut report = |span, kind| mistakes.push(Mistake::new(span, kind));
@@ -139,7 +138,7 @@ fn index_union(schema: &mut Schema, id: usize) {
             report(branch.span, RepeatedBranch(node.tag().to_owned()));
         }
     }
-    if let Kind::Union(slot) = &mut nodes[id].kind {
+    if let Kind::Union(slot) = &mut schema.nodes_mut()[id].kind {
         **slot = union;
     }
 }

@@ -8,9 +8,13 @@ mod names;
 mod repairs;
 mod root;
 mod selection;
+#[cfg(feature = "full")]
+mod set;
 
 pub use definers::{Definers, Definition};
 pub use root::Root;
+#[cfg(feature = "full")]
+pub use set::FileSet;
 
 use crate::error::Error;
 use crate::limits::{LISTED_PROBLEMS, SCHEMA_FILES, SCHEMA_FILES_SIZE, SCHEMA_SIZE};
@@ -34,7 +38,8 @@ impl Schema {
     pub fn load(mut files: Vec<SchemaFile>, root: Root) -> Self {
         if let Err(error) = check_size(&files) {
             let mistakes = vec![Mistake::new(Span::default(), MistakeKind::Unreadable(error))];
-            return Self { nodes: vec![Node::placeholder()], files, mistakes, ..Self::default() };
+            let nodes = vec![Node::placeholder()].into();
+            return Self { nodes, files: files.into(), mistakes, ..Self::default() };
         }
         let read =
             |(index, file): (u32, &mut SchemaFile)| match index > 0 && file.given.text.trim().is_empty() {
@@ -44,7 +49,10 @@ impl Schema {
         let read: Vec<Declarations> = (0..).zip(&mut files).map(read).collect();
         let (roles, selection) = selection::select(&files, &read);
         files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
-        let mut schema = Self { files, ..Self::default() };
+        for &suspect in &selection.suspects {
+            files[suspect].role = files[suspect].role.max(FileRole::Used);
+        }
+        let mut schema = Self { files: files.into(), ..Self::default() };
         let counts = link::link(&mut schema, read, selection);
         defaults::check(&mut schema);
         schema.mistakes.retain(|mistake| counts[mistake.span.file as usize]);

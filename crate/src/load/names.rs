@@ -8,7 +8,7 @@ use crate::schema::{Amendment, Mistake, Node, PRIMITIVES, Syntax};
 use crate::syntax::Mention;
 use crate::text::closest;
 
-fn likely_meant<'a>(written: &str, syntax: Syntax, definers: &Definers<'a>) -> Option<&'a str> {
+pub fn likely_meant<'a>(written: &str, syntax: Syntax, definers: &Definers<'a>) -> Option<&'a str> {
     const IDL_WORDS: [&str; 5] = ["date", "time_ms", "timestamp_ms", "local_timestamp_ms", "uuid"];
     const JSON_WORDS: [&str; 5] = ["record", "enum", "fixed", "array", "map"];
     let (words, short) = (if syntax == Syntax::Idl { IDL_WORDS } else { JSON_WORDS }, |name: &'a str| {

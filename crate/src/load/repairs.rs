@@ -11,7 +11,7 @@ use crate::text::{Edit, Span, apply_edits};
 impl Schema {
     /// `None` if two of the edits overlap.
     pub fn edited(&self, edits: &[Edit]) -> Option<Self> {
-        let files = (0..).zip(&self.files).map(|(index, file)| {
+        let files = (0..).zip(self.files.iter()).map(|(index, file)| {
             let own = edits.iter().filter(|edit| edit.span.file == index).map(|edit| outer_edit(file, edit));
             let text = apply_edits(&file.given.text, own.collect())?;
             let mut edited = SchemaFile::new(SchemaText { name: file.given.name.clone(), text });

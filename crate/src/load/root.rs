@@ -59,6 +59,15 @@ impl Schema {
         self.type_names().into_iter().filter(|name| !used.contains(&**name)).collect()
     }
 
+    fn use_of(&self, node: NodeId) -> Use {
+        self.top.filter(|top| top.node == node).unwrap_or(Use { node, span: self.node(node).span })
+    }
+
+    /// The same files, with another of their types as the schema.
+    pub fn with_root(&self, node: NodeId) -> Self {
+        Self { root: self.use_of(node), ..self.clone() }
+    }
+
     /// By its full name, or by a short one that only it has.
     fn type_named(&self, name: &str) -> Option<NodeId> {
         let types = || self.types.iter().copied();
@@ -80,8 +89,7 @@ pub fn choose(schema: &mut Schema, root: Root) {
         Root::Preferred(name) => schema.type_named(name).or(schema.default_root),
     };
     if let Some(node) = chosen {
-        schema.root =
-            schema.top.filter(|top| top.node == node).unwrap_or(Use { node, span: schema.node(node).span });
+        schema.root = schema.use_of(node);
     } else if schema.is_usable() {
         let kind = match root {
             Root::Named(root) => {

@@ -1,7 +1,7 @@
 //! Chooses the files that a schema needs, and the definition behind each name. A name is sought in its own
 //! file, then in what that imports, then in the main file, and then in the nearest folder that defines it.
 
-use super::names::unknown_type;
+use super::names::{likely_meant, unknown_type};
 use super::{Definers, Definition};
 use crate::builds::IS_FULL;
 use crate::limits::SUGGESTIONS;
@@ -52,19 +52,44 @@ pub fn select(files: &[SchemaFile], read: &[Declarations]) -> (Vec<FileRole>, Se
     (selector.roles, selector.out)
 }
 
+/// The files that one draws on directly, each once.
+#[derive(Default)]
+pub struct Needs {
+    pub used: Vec<usize>,
+    /// Those that define what a name that is unknown was probably meant to be.
+    pub suggested: Vec<usize>,
+}
+
+/// For each file, as if it were the main one.
+pub fn needs_of_each(files: &[SchemaFile], read: &[Declarations]) -> Vec<Needs> {
+    let (mut selector, none, mut suggestions) =
+        (Selector::new(files, read), vec![false; files.len()], 0..SUGGESTIONS);
+    let needs_of = |(file, declarations): (usize, &Declarations)| {
+        let imported = (!declarations.imports.is_empty()).then(|| selector.closure(file));
+        let mut needs =
+            Needs { used: selector.imported[file].clone().unwrap_or_default(), ..Needs::default() };
+        for mention in &declarations.mentions {
+            let imported = imported.as_ref().unwrap_or(&none);
+            let found = selector.nearest(file, mention, imported);
+            needs.used.extend(found.iter().map(|definition| definition.file));
+            let meant = (found.is_empty() && suggestions.next().is_some())
+                .then(|| likely_meant(&mention.written, files[file].syntax, &selector.definers));
+            let meant = meant.flatten().map(|meant| selector.definers.called(meant));
+            needs.suggested.extend(meant.flatten().map(|definition| definition.file));
+        }
+        needs.used.retain(|&other| other != file);
+        needs.used.sort_unstable();
+        needs.used.dedup();
+        needs
+    };
+    read.iter().enumerate().map(needs_of).collect()
+}
+
 /// Also has those that cannot be read, since they may be what the user is after. If files all use each other,
 /// it has them all.
 pub fn unused_by_others(files: &[SchemaFile], read: &[Declarations]) -> Vec<usize> {
-    let (mut selector, mut is_used) = (Selector::new(files, read), vec![false; files.len()]);
-    for (file, declarations) in read.iter().enumerate() {
-        let imported = selector.closure(file);
-        let mentioned =
-            declarations.mentions.iter().flat_map(|mention| selector.nearest(file, mention, &imported));
-        let used = mentioned
-            .map(|definition| definition.file)
-            .chain((0..files.len()).filter(|&other| imported[other]));
-        used.filter(|&other| other != file).for_each(|other| is_used[other] = true);
-    }
+    let mut is_used = vec![false; files.len()];
+    needs_of_each(files, read).iter().flat_map(|needs| &needs.used).for_each(|&file| is_used[file] = true);
     let are_all_used = is_used.iter().all(|&is_used| is_used);
     (0..files.len()).filter(|&file| are_all_used || !is_used[file]).collect()
 }
@@ -164,10 +189,12 @@ impl<'a> Selector<'a> {
 
     /// A copy inside another type may be stale. So if it is nearer than the type's own file, the two must agree.
     fn definitions(&self, file: usize, name: &str, imported: &[bool]) -> Vec<Definition> {
+        if let Some(own) = self.definers.in_file(name, file) {
+            return vec![own];
+        }
         let distance = |other| self.distance(file, other, imported);
         let mut found = self.definers.nearest(name, distance);
-        if let Some(copy) = found.first().filter(|copy| copy.is_nested && copy.file != file).map(|it| it.file)
-        {
+        if let Some(copy) = found.first().filter(|copy| copy.is_nested).map(|it| it.file) {
             found.extend(
                 self.definers.home(name, distance).filter(|home| distance(home.file).0 == distance(copy).0),
             );

@@ -1,7 +1,7 @@
 //! Builds a plan from a queue rather than by recursion, since named types can chain without limit.
 
 use super::matching::{ambiguity, names_match, promotes, reading_branch};
-use super::{Choice, Integer, Mismatch, Operation, Plan, Sides, Step, StepId, Tag};
+use super::{Choice, Integer, Mismatch, Operation, Pardon, Plan, Sides, Step, StepId, Tag};
 use crate::error::Error;
 use crate::json::Snippet;
 use crate::limits::PLAN_SIZE;
@@ -11,26 +11,29 @@ use hashbrown::HashMap;
 
 pub struct Builder<'a> {
     pub plan: &'a Plan,
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     /// Each pair of named types has one step, which ends recursion and makes a fault there one finding.
     named: HashMap<(Sides, NodeId, NodeId), StepId>,
     /// Steps, fields and symbols so far.
     pub size: usize,
 }
 
-pub fn steps(plan: &Plan, sides: Sides, writer: Use, reader: Use) -> Result<Vec<Step>, Error> {
+pub fn steps(plan: &Plan, sides: Sides, writer: Use, reader: Use) -> Result<(Vec<Step>, Vec<Pardon>), Error> {
     let mut builder = Builder { plan, steps: Vec::new(), named: HashMap::new(), size: 0 };
     builder.step(sides, writer, reader);
-    let mut next = 0;
+    let (mut next, mut pardons) = (0, Vec::new());
     while let Some(&Step { sides, writer, reader, .. }) = builder.steps.get(next) {
         if builder.steps[next].causes().is_empty() {
             builder.steps[next].action = builder.action(sides, writer, reader);
+        }
+        if plan.pardons().is_some() && sides == Sides::Both {
+            pardons.extend(builder.forgive(next));
         }
         builder.size += 1;
         PLAN_SIZE.check(builder.size)?;
         next += 1;
     }
-    Ok(builder.steps)
+    Ok((builder.steps, pardons))
 }
 
 fn fail(cause: Mismatch) -> Operation {
@@ -52,7 +55,7 @@ impl Builder<'_> {
         id
     }
 
-    fn action(&mut self, sides: Sides, writer: Use, reader: Use) -> Operation {
+    pub fn action(&mut self, sides: Sides, writer: Use, reader: Use) -> Operation {
         let (writer_schema, reader_schema) = self.plan.schemas(sides);
         let (written, read) = (writer_schema.node(writer.node), reader_schema.node(reader.node));
         if written.is_union() || read.is_union() {

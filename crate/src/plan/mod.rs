@@ -2,10 +2,12 @@
 //! Decoding, verdicts and explanations all follow this one plan, so they cannot disagree.
 
 mod build;
+mod forgiving;
 mod matching;
 mod mismatch;
 mod records;
 
+pub use forgiving::Pardon;
 pub use matching::names_match;
 pub use mismatch::Mismatch;
 
@@ -22,6 +24,8 @@ pub struct Plan {
     pub writer: Rc<Schema>,
     pub reader: Rc<Schema>,
     steps: Vec<Step>,
+    /// Present in a forgiving plan, in the order of the steps.
+    pardons: Option<Vec<Pardon>>,
 }
 
 /// Which schemas a step's two types belong to.
@@ -172,16 +176,30 @@ impl Plan {
     /// A mismatch is part of the plan, and fails only when a value reaches it. Only a limit fails here.
     pub fn new(writer: &Rc<Schema>, reader: Option<&Rc<Schema>>) -> Result<Self, Error> {
         let Some(reader) = reader else { return Self::of_type(writer, writer.root) };
-        let mut plan = Self { writer: writer.clone(), reader: reader.clone(), steps: Vec::new() };
-        plan.steps = build::steps(&plan, Sides::Both, writer.root, reader.root)?;
-        Ok(plan)
+        Self::empty(writer, reader, None).built(Sides::Both, writer.root, reader.root)
     }
 
     /// Reads values of one of a schema's types as they were written.
     pub fn of_type(schema: &Rc<Schema>, of: Use) -> Result<Self, Error> {
-        let mut plan = Self { writer: schema.clone(), reader: schema.clone(), steps: Vec::new() };
-        plan.steps = build::steps(&plan, Sides::Writer, of, of)?;
-        Ok(plan)
+        Self::empty(schema, schema, None).built(Sides::Writer, of, of)
+    }
+
+    pub fn forgiving(&self) -> Result<Self, Error> {
+        let Self { writer, reader, .. } = self;
+        Self::empty(writer, reader, Some(Vec::new())).built(Sides::Both, writer.root, reader.root)
+    }
+
+    fn empty(writer: &Rc<Schema>, reader: &Rc<Schema>, pardons: Option<Vec<Pardon>>) -> Self {
+        Self { writer: writer.clone(), reader: reader.clone(), steps: Vec::new(), pardons }
+    }
+
+    fn built(self, sides: Sides, writer: Use, reader: Use) -> Result<Self, Error> {
+        let (steps, pardons) = build::steps(&self, sides, writer, reader)?;
+        Ok(Self { steps, pardons: self.pardons.and(Some(pardons)), ..self })
+    }
+
+    pub fn pardons(&self) -> Option<&[Pardon]> {
+        self.pardons.as_deref().filter(|_| crate::builds::IS_FULL)
     }
 
     #[inline(always)]

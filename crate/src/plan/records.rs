@@ -3,7 +3,7 @@
 use super::build::Builder;
 use super::{Member, Members, Mismatch, Origin, Sides};
 use crate::json::Snippet;
-use crate::schema::Record;
+use crate::schema::{PLACEHOLDER, Record, Use};
 
 impl Builder<'_> {
     pub fn members(
@@ -14,10 +14,14 @@ impl Builder<'_> {
         causes: &mut Vec<Mismatch>,
     ) -> Members {
         self.size += reader.fields.len();
-        let (readers, defaulted) = match sides {
+        let (readers, mut defaulted) = match sides {
             Sides::Both => pair(writer, reader, causes),
             _ => ((0..writer.fields.len() as u32).map(Some).collect(), Vec::new()),
         };
+        if self.plan.pardons().is_some() {
+            let taken: hashbrown::HashSet<u32> = readers.iter().flatten().copied().collect();
+            defaulted = (0..reader.fields.len() as u32).filter(|index| !taken.contains(index)).collect();
+        }
         let in_order = readers.iter().flatten().is_sorted();
         let mut defaulted = defaulted.into_iter().peekable();
         let mut origins = Vec::with_capacity(readers.len());
@@ -35,6 +39,10 @@ impl Builder<'_> {
             let step = match (written, read) {
                 (Some(written), Some(read)) => self.step(sides, written.of, read.of),
                 (Some(written), None) => self.step(Sides::Writer, written.of, written.of),
+                (None, Some(read)) if self.plan.pardons().is_some() && read.default_bytes().is_none() => {
+                    let nothing = Use { node: PLACEHOLDER, ..read.of };
+                    self.step(Sides::Reader, nothing, nothing)
+                }
                 (None, read) => read.map_or(0, |read| self.step(Sides::Reader, read.of, read.of)),
             };
             let opening = if origin.reader() == Some(0) { "{" } else { "," };

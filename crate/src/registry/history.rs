@@ -3,13 +3,13 @@
 use super::log::{LogEntry, LogEvent};
 use super::{Refusal, Workspace};
 use crate::case::Case;
+use crate::changes::{ExplainedChange, Table};
 use crate::compat::{Comparison, Side, Verdict, registry_answer};
 use crate::error::Error;
 use crate::limits::{FIELD_PATH_LENGTH, REPEATED_FIELDS};
 use crate::schema::{Kind, Schema};
 use hashbrown::HashSet;
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
 use tsify::Tsify;
 
 #[derive(Serialize, Tsify)]
@@ -19,13 +19,6 @@ pub struct MatrixCell {
     pub guessed: bool,
     /// Whether the registry's own check passes.
     pub accepted: bool,
-}
-
-#[derive(Serialize, Tsify)]
-pub struct DiffLine {
-    #[tsify(type = "\"same\" | \"added\" | \"removed\" | \"gap\"")]
-    pub kind: &'static str,
-    pub text: String,
 }
 
 #[derive(Serialize, Tsify)]
@@ -74,28 +67,6 @@ fn paths_of(schema: &Schema, wanted: &str) -> Vec<String> {
     found
 }
 
-/// Compares the schemas with their references inlined and their layout evened out.
-pub fn diff(old: &Schema, new: &Schema) -> Vec<DiffLine> {
-    let [old, new] = [old, new].map(Schema::to_avsc);
-    // Without its comma, a line stays the same when another is added after it.
-    let [old, new] =
-        [&old, &new].map(|text| text.lines().map(|line| line.trim_end_matches(',')).collect::<Vec<_>>());
-    let diff = TextDiff::from_slices(&old, &new);
-    let mut lines = Vec::new();
-    for group in diff.grouped_ops(3) {
-        lines.extend((!lines.is_empty()).then(|| DiffLine { kind: "gap", text: "…".to_owned() }));
-        lines.extend(group.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
-            let kind = match change.tag() {
-                ChangeTag::Equal => "same",
-                ChangeTag::Insert => "added",
-                ChangeTag::Delete => "removed",
-            };
-            DiffLine { kind, text: change.value().to_owned() }
-        }));
-    }
-    lines
-}
-
 impl Workspace {
     /// One row for each of `readers`, with one cell for each of `writers`.
     pub fn matrix(
@@ -131,8 +102,8 @@ impl Workspace {
         Ok(Case { record, newer, ..Case::of(&written.schema, &read.schema) })
     }
 
-    pub fn diff(&self, subject: &str, from: u32, to: u32) -> Result<Vec<DiffLine>, Error> {
-        Ok(diff(&self.numbered(subject, from)?.schema, &self.numbered(subject, to)?.schema))
+    pub fn diff(&self, subject: &str, from: u32, to: u32) -> Result<Vec<ExplainedChange>, Error> {
+        Table::between(&self.numbered(subject, from)?.schema, &self.numbered(subject, to)?.schema)
     }
 
     /// When did this field appear, and who allowed it?

@@ -1,9 +1,10 @@
 //! Brings in `.avsc` files, and what a registry answers to `GET /schemas`, `/config` and `/mode`.
 
 use super::log::LogEvent;
-use super::settings::{Level, Mode, checked_name, spelt, split};
+use super::settings::{Level, Mode, checked_name, split};
 use super::store::{Reference, Text, Version};
 use super::{Outcome, Refusal, Stamp, Workspace};
+use crate::check::spelt;
 use crate::error::Error;
 use crate::limits::{SCHEMA_SIZE, WORKSPACE_SIZE};
 use hashbrown::HashMap;

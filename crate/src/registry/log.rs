@@ -1,7 +1,8 @@
 //! What happened to a workspace, as data, and the words for each event.
 
-use super::settings::{Flavour, Level, Mode, spelt};
+use super::settings::{Flavour, Level, Mode};
 use super::{Outcome, Stamp, Workspace};
+use crate::check::spelt;
 use crate::text::count;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;

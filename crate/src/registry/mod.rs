@@ -23,7 +23,7 @@ mod version_order;
 mod views;
 
 pub use actions::{Action, Outcome, Stamp};
-pub use history::{DiffLine, FieldEvent, MatrixCell};
+pub use history::{FieldEvent, MatrixCell};
 pub use log::LogEntry;
 pub use lookup::WriterMatch;
 pub use producer::{Producer, Production};

@@ -38,13 +38,12 @@ impl Draft {
 
     /// The files that it imports, which are part of it, and then the texts of its references.
     fn given_texts(&self) -> (Vec<SchemaText>, Vec<String>) {
-        let files =
-            if self.reference_texts.is_empty() { Vec::new() } else { self.load(&self.reference_texts).files };
-        let (imported, others): (Vec<_>, Vec<_>) =
-            files.into_iter().skip(1).partition(|file| file.role == FileRole::Own);
+        let schema = (!self.reference_texts.is_empty()).then(|| self.load(&self.reference_texts));
+        let files = schema.iter().flat_map(|schema| &schema.files[1..]);
+        let (imported, others): (Vec<_>, Vec<_>) = files.partition(|file| file.role == FileRole::Own);
         (
-            imported.into_iter().map(|file| file.given).collect(),
-            others.into_iter().map(|file| file.given.text).collect(),
+            imported.into_iter().map(|file| file.given.clone()).collect(),
+            others.into_iter().map(|file| file.given.text.clone()).collect(),
         )
     }
 }

@@ -1,7 +1,7 @@
 //! Why the registry turns an action or a question down, and the words for each reason.
 
-use super::settings::spelt;
 use super::store::Status;
+use crate::check::spelt;
 use crate::error::{Error, ErrorKind};
 use crate::message::Framing;
 use crate::text::{did_you_mean, list};

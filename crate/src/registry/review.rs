@@ -1,13 +1,16 @@
 //! What would happen to a new schema: the registry's answer, every version that it fails against, and
 //! every consumer that it stops. The level is judged as the registry judges it, and consumers by our findings.
 
-use super::history::{DiffLine, diff};
 use super::schemas::{Parsed, located};
-use super::settings::{InForce, checked_name, spelt};
+use super::settings::{InForce, checked_name};
 use super::store::{Consumer, Subject};
 use super::{Draft, Workspace};
 use crate::case::Case;
-use crate::check::{self, Against, Check, Direction, Level, Pair, PairView, Policy};
+use crate::changes::{ExplainedChange, Table};
+use crate::check::{
+    self, Against, Check, CheckReport, Direction, FileNames, Level, Pair, Policy, ReportOptions, Reporter,
+    spelt,
+};
 use crate::compat::{Comparison, Finding, RegistryAnswer, Rule, Severity, Verdict};
 use crate::error::Error;
 use crate::locate::{FindingView, finding_view};
@@ -41,7 +44,7 @@ pub struct Review {
     /// Every consumer that is stopped or loses data.
     pub consumers: Vec<Harm>,
     /// Against the latest version.
-    pub changes: Vec<DiffLine>,
+    pub changes: Vec<ExplainedChange>,
 }
 
 /// What the real registry would answer.
@@ -83,14 +86,13 @@ impl Reply {
 pub struct SubjectCheck {
     pub ok: bool,
     pub review: Review,
-    /// One for each of the review's versions, then for each of its consumers.
-    pub comparisons: Vec<PairView>,
+    pub report: CheckReport,
 }
 
 /// A consumer's name, and the stored version that it is compared by.
 type Label = (String, Option<u32>);
 
-fn is_harmed(pair: &&Pair) -> bool {
+fn is_harmed(pair: &Pair) -> bool {
     pair.is_refused() || pair.verdict() != Verdict::Reads
 }
 
@@ -98,22 +100,25 @@ fn harmful(pair: &Pair) -> impl Iterator<Item = &Finding> {
     pair.findings().filter(|finding| finding.rule.severity() != Severity::Note)
 }
 
+fn title(pair: &Pair, consumer: Option<&str>, version: Option<u32>) -> String {
+    let number = version.unwrap_or(0);
+    match (consumer, pair.direction == Direction::Forward, version) {
+        (None, false, _) => format!("The new schema reading version {number}"),
+        (None, true, _) => format!("Version {number} reading the new schema"),
+        (Some(name), false, _) => format!("{name}, on the latest version, reading version {number}"),
+        (Some(name), true, None) => format!("{name}, on its own schema, reading the new schema"),
+        (Some(name), true, _) => format!("{name}, on version {number}, reading the new schema"),
+    }
+}
+
 impl Harm {
     fn new(pair: &Pair, consumer: Option<String>, version: Option<u32>) -> Self {
         let (plan, is_forward) = (&pair.comparison.plan, pair.direction == Direction::Forward);
-        let number = version.unwrap_or(0);
-        let title = match (&consumer, is_forward, version) {
-            (None, false, _) => format!("The new schema reading version {number}"),
-            (None, true, _) => format!("Version {number} reading the new schema"),
-            (Some(name), false, _) => format!("{name}, on the latest version, reading version {number}"),
-            (Some(name), true, None) => format!("{name}, on its own schema, reading the new schema"),
-            (Some(name), true, _) => format!("{name}, on version {number}, reading the new schema"),
-        };
         let is_defaulted = |finding: &&Finding| {
             is_forward && matches!(finding.rule, Rule::FieldDefaulted | Rule::PossibleRename)
         };
         Self {
-            title,
+            title: title(pair, consumer.as_deref(), version),
             consumer,
             version,
             verdict: pair.verdict(),
@@ -131,27 +136,39 @@ impl Workspace {
         self.review_parsed(&subject, &self.draft(&subject, draft)?)
     }
 
-    pub fn check(&self, subject: &str, draft: &Draft, allowed: Vec<Rule>) -> Result<SubjectCheck, Error> {
+    pub fn check(
+        &self,
+        subject: &str,
+        draft: &Draft,
+        names: &FileNames,
+        options: &ReportOptions,
+    ) -> Result<SubjectCheck, Error> {
         let subject = checked_name(subject)?;
         let new = self.draft(&subject, draft)?;
-        let (review, check) = self.review_allowing(&subject, &new, allowed)?;
-        let ok =
-            review.judgement != Judgement::Refused && check.pairs.iter().all(|pair| check.pair_passes(pair));
-        let comparisons =
-            check.pairs.iter().filter(is_harmed).map(|pair| check.pair_view(pair, harmful(pair))).collect();
-        Ok(SubjectCheck { ok, review, comparisons })
+        let (review, check, titles) = self.review_with_check(&subject, &new)?;
+        let paths = names.paths(&new.schema);
+        let what = format!("{} for {subject} under {}", paths[0], spelt(review.in_force.level));
+        let mut report =
+            Reporter::of(check::Subject::new(check, paths, titles, true)?).finish(what, options)?;
+        // An allowance can accept an incompatible version, but not a closed subject or an invalid schema.
+        report.ok &= review.registry.error_code.is_none_or(|code| code == 40901);
+        let remark = match review.judgement {
+            Judgement::Acceptable => review.registry.message.clone(),
+            Judgement::Refused | Judgement::NeedsAcceptance if report.ok => {
+                format!("But for the allowances, {}", review.reason)
+            }
+            _ => review.summary.clone(),
+        };
+        report.remarks.insert(0, remark);
+        Ok(SubjectCheck { ok: report.ok, review, report })
     }
 
     pub(super) fn review_parsed(&self, name: &str, new: &Rc<Parsed>) -> Result<Review, Error> {
-        Ok(self.review_allowing(name, new, Vec::new())?.0)
+        Ok(self.review_with_check(name, new)?.0)
     }
 
-    fn review_allowing(
-        &self,
-        name: &str,
-        new: &Parsed,
-        allowed: Vec<Rule>,
-    ) -> Result<(Review, Check), Error> {
+    /// Also gives a title for each of the check's pairs.
+    fn review_with_check(&self, name: &str, new: &Parsed) -> Result<(Review, Check, Vec<String>), Error> {
         let (in_force, existing, none) =
             (self.store.in_force(name), self.existing(name, new), Subject::default());
         let subject = self.store.subjects.get(name).unwrap_or(&none);
@@ -164,18 +181,19 @@ impl Workspace {
             existing.zip(subject.latest()).is_some_and(|(found, latest)| found.version == latest.version);
         let (labels, consumers) =
             if is_latest { Default::default() } else { self.consumers(name, subject, existing.is_none())? };
-        let policy = Policy { level, consumers, allowed, not_renames: Vec::new() };
+        let policy = Policy { level, consumers, not_renames: Vec::new() };
         let check = check::check(&old.collect::<Result<Vec<_>, Error>>()?, &new.schema, policy)?;
-        let (mut versions, mut consumers) = (Vec::new(), Vec::new());
+        let (mut versions, mut consumers, mut titles) = (Vec::new(), Vec::new(), Vec::new());
         for pair in &check.pairs {
-            match pair.against {
-                Against::Version(index) if is_harmed(&pair) => {
-                    versions.push(Harm::new(pair, None, Some(live[index].version)))
-                }
-                Against::Version(_) => {}
-                Against::Consumer(index) => {
-                    consumers.push(Harm::new(pair, Some(labels[index].0.clone()), labels[index].1))
-                }
+            let (consumer, version) = match pair.against {
+                Against::Version(index) => (None, Some(live[index].version)),
+                Against::Consumer(index) => (Some(labels[index].0.clone()), labels[index].1),
+            };
+            titles.push(title(pair, consumer.as_deref(), version));
+            match consumer {
+                Some(_) => consumers.push(Harm::new(pair, consumer, version)),
+                None if is_harmed(pair) => versions.push(Harm::new(pair, None, version)),
+                None => {}
             }
         }
         let latest = subject
@@ -183,7 +201,8 @@ impl Workspace {
             .filter(|_| existing.is_none())
             .map(|latest| self.stored(name, latest))
             .transpose()?;
-        let changes = latest.map(|latest| diff(&latest.schema, &new.schema)).unwrap_or_default();
+        let changes =
+            latest.map(|latest| Table::between(&latest.schema, &new.schema)).transpose()?.unwrap_or_default();
         let registry = match existing {
             Some(found) => Reply {
                 error_code: None,
@@ -205,7 +224,7 @@ impl Workspace {
             review.conclude()
         }
         review.consumers.retain(|harm| harm.verdict != Verdict::Reads);
-        Ok((review, check))
+        Ok((review, check, titles))
     }
 
     /// In the registry's order: the mode, strict parsing, then the first version that fails.

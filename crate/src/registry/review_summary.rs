@@ -1,7 +1,7 @@
 //! A review's judgement, and the sentence that sums it up.
 
 use super::review::{Harm, Judgement, Review};
-use super::settings::spelt;
+use crate::check::spelt;
 use crate::compat::Verdict;
 use crate::text::list;
 

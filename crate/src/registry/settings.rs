@@ -42,11 +42,6 @@ pub struct InForce {
     pub mode_from: String,
 }
 
-/// A level or a mode, as the registry spells it.
-pub fn spelt(value: impl Serialize) -> String {
-    serde_json::to_string(&value).unwrap_or_default().replace('"', "")
-}
-
 /// Splits `:.staging:orders` into its context and its own name. A context itself is `:.staging:`.
 pub fn split(subject: &str) -> (&str, &str) {
     match subject.strip_prefix(':').filter(|rest| rest.starts_with('.')) {

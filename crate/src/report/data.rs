@@ -28,6 +28,8 @@ pub struct Data {
     /// The role and the value of each piece that is not part of a record.
     pub others: Vec<(&'static str, String)>,
     pub read: Trace,
+    /// The plan that `read` was made with, if that went on past faults.
+    pub forgiving: Option<Plan>,
     pub outline: OnceCell<Outline>,
     /// One line of JSON for each record.
     pub resolved: Option<String>,
@@ -88,6 +90,23 @@ impl Data {
             is_unread: has_message && resolving.is_some() && builder.data.resolved.is_none(),
             is_unwritten,
             ..builder.data
+        }
+    }
+
+    /// Reads the first record again if the reader stopped in it, so that all its faults can be seen.
+    pub fn read_past_faults(&mut self, plan: &Plan, dialect: Dialect) {
+        let has_stopped = self.sound && self.read.values.first().is_some_and(|first| !first.complete);
+        let Some(first) = self.written.values.first().filter(|first| has_stopped && first.complete) else {
+            return;
+        };
+        let payload = (&self.bytes[..first.bytes.end as usize], first.bytes.start as usize);
+        let read = crate::builds::extra(|| {
+            let (plan, mut trace) = (plan.forgiving().ok()?, Trace::default());
+            read_records(&plan, payload, dialect, &mut trace, &mut |_, _| {});
+            Some((trace, plan))
+        });
+        if let Some((trace, plan)) = read {
+            (self.read, self.forgiving) = (trace, Some(plan));
         }
     }
 

@@ -4,7 +4,7 @@ use super::Evaluation;
 use super::readable::readable;
 use crate::decode::{NONE, Place, Trace};
 use crate::json::quote;
-use crate::plan::{Operation, Origin, Plan};
+use crate::plan::{Operation, Origin, Plan, Sides};
 use crate::schema::Kind;
 use crate::text::shorten;
 use serde::Serialize;
@@ -123,7 +123,9 @@ pub fn line(plan: &Plan, trace: &Trace, entry: Entry) -> Line {
     } else {
         String::new()
     };
+    let fault = if crate::builds::IS_FULL { fault(plan, trace, entry.value) } else { None };
     let text = match has_children {
+        _ if fault.is_some() && value.defaulted => "…".to_owned() + &end,
         true => tag + open,
         false if value.complete => [&tag, open, &shorten(trace.json_of(value), 300), &end].concat(),
         false => "…".to_owned(),
@@ -135,9 +137,29 @@ pub fn line(plan: &Plan, trace: &Trace, entry: Entry) -> Line {
         Entry { dropped: true, .. } => {
             (Mark::Dropped, if is_dropped(value.place) { "dropped" } else { "" }.to_owned())
         }
-        _ => provenance(plan, trace, entry.value),
+        _ => fault.map_or_else(|| provenance(plan, trace, entry.value), |why| (Mark::Failed, why)),
     };
     Line { depth, key, text, mark, note }
+}
+
+/// Why the reader stops at a value that a forgiving plan has read.
+fn fault(plan: &Plan, trace: &Trace, index: u32) -> Option<String> {
+    let (value, pardons) = (trace.value(index), plan.pardons()?);
+    let step = plan.step(value.step);
+    if let Place::Field(origin @ Origin::Default { .. }) = value.place
+        && plan.fields(plan.step(trace.value(value.parent).step), origin).1?.default_bytes().is_none()
+    {
+        return Some("not written, and no default".to_owned());
+    }
+    let (writer, reader) = plan.schemas(step.sides);
+    if let (Kind::Enum(from), Kind::Enum(to)) =
+        (&writer.node(step.writer.node).kind, &reader.node(step.reader.node).kind)
+        && to.default.is_none()
+        && to.position(from.symbols.get(value.symbol? as usize)?).is_none()
+    {
+        return Some("not in the reader's enum".to_owned());
+    }
+    Some(pardons[pardons.binary_search_by_key(&value.step, |pardon| pardon.step).ok()?].why.clone())
 }
 
 fn provenance(plan: &Plan, trace: &Trace, index: u32) -> (Mark, String) {
@@ -187,7 +209,27 @@ impl Evaluation {
 
     /// The plan that the lines were read with: the writer's own when the bytes themselves are at fault.
     pub(super) fn lines_plan(&self) -> Option<&Plan> {
-        if self.data.sound { self.resolving_plan() } else { self.own_plan.as_ref() }
+        let read_with = if self.data.sound { self.resolving_plan() } else { self.own_plan.as_ref() };
+        self.data.forgiving.as_ref().or(read_with)
+    }
+
+    /// The first line that shows one of the findings of the reader reading the writer's data.
+    pub fn line_of(&self, finding: usize) -> Option<usize> {
+        let (comparison, plan, trace) = (self.comparison()?, self.lines_plan()?, &self.data.read);
+        let (written, field) = comparison.subject_of(comparison.findings.get(finding)?);
+        let is_of = |step| {
+            let of = plan.step(step).writer;
+            plan.step(step).sides != Sides::Reader
+                && (of == written || of.node == written.node && plan.writer.node(of.node).named().is_some())
+        };
+        let shows = |entry: &Entry| match (trace.value(entry.value), field) {
+            (value, None) => !entry.dropped && (is_of(value.step) || is_of(value.declared)),
+            (value, Some(_)) => {
+                matches!(value.place, Place::Field(origin) if origin.reader() == field)
+                    && is_of(trace.value(value.parent).step)
+            }
+        };
+        self.outline().iter().position(shows)
     }
 
     pub(super) fn line_count(&self) -> usize {

@@ -1,6 +1,10 @@
 //! A Case in, and everything that the Message view shows out. A user's mistake is part of the report.
 
 mod alerts;
+#[cfg(feature = "full")]
+mod case_check;
+#[cfg(feature = "full")]
+mod changes;
 mod data;
 mod focus;
 mod lines;
@@ -11,6 +15,8 @@ mod round_trip;
 mod rows;
 mod shapes;
 
+#[cfg(feature = "full")]
+pub use changes::ChangeFilter;
 pub use focus::{Focus, Pointer};
 pub use lines::Line;
 #[cfg(feature = "full")]
@@ -20,7 +26,7 @@ pub use rows::{Cell, Row};
 pub use shapes::*;
 
 use crate::case::{Case, Source};
-use crate::compat::{self, Comparison, Side, Verdict};
+use crate::compat::{self, Comparison, Severity, Side, Verdict};
 use crate::dialect::Dialect;
 use crate::error::Error;
 use crate::limits::FIRST_WINDOW;
@@ -42,6 +48,8 @@ pub struct Evaluation {
     own_plan: Option<Plan>,
     /// The reader with the writer's data, then the reverse. `None` unless there are two usable schemas.
     comparisons: Option<(Comparison, Comparison)>,
+    #[cfg(feature = "full")]
+    table: std::cell::OnceCell<Result<crate::changes::Table, Error>>,
     data: Data,
     problems: Vec<Problem>,
 }
@@ -74,8 +82,23 @@ impl Evaluation {
         } else {
             own_plan.as_ref()
         };
-        let data = Data::new(&case, own_plan.as_ref(), resolving, &mut problems);
-        Self { case, writer, reader, own_plan, comparisons, data, problems }
+        let mut data = Data::new(&case, own_plan.as_ref(), resolving, &mut problems);
+        // Only with a second cause can the first hide anything.
+        let is_harmful = |forth: &Comparison| forth.findings.len() - forth.count(Severity::Note) > 1;
+        if let Some((forth, _)) = comparisons.as_ref().filter(|(forth, _)| is_harmful(forth)) {
+            data.read_past_faults(&forth.plan, case.output);
+        }
+        Self {
+            case,
+            writer,
+            reader,
+            own_plan,
+            comparisons,
+            #[cfg(feature = "full")]
+            table: Default::default(),
+            data,
+            problems,
+        }
     }
 
     fn comparison(&self) -> Option<&Comparison> {
@@ -111,6 +134,7 @@ impl Evaluation {
         Summary {
             has_message: data.message().is_some(),
             is_resolved: data.resolved.is_some(),
+            shows_every_fault: data.forgiving.is_some(),
             reader_reads_writer: verdicts.map(|(forth, _)| forth != Verdict::Breaks),
             writer_reads_reader: verdicts.map(|(_, back)| back != Verdict::Breaks),
             verdict: verdicts.map(|(forth, _)| forth),
@@ -184,17 +208,28 @@ impl Evaluation {
         if self.case.input == crate::dialect::InputDialect::Avro { Dialect::Avro } else { Dialect::Plain }
     }
 
-    /// A finding's witness, laid out for the record editor.
-    pub fn witness(&self, finding: usize) -> Option<String> {
-        let comparison = self.comparison()?;
-        crate::json::format(&comparison.witness(comparison.findings.get(finding)?, self.record_dialect())?)
+    /// With `reverse`, the writer reading the reader's data.
+    fn comparison_in(&self, reverse: bool) -> Option<&Comparison> {
+        self.comparisons.as_ref().map(|(forth, back)| if reverse { back } else { forth })
     }
 
-    pub fn fixes(&self, finding: usize) -> Vec<compat::Fix> {
-        let fixes = self.comparison().and_then(|comparison| {
-            Some(comparison.fixes(comparison.findings.get(finding)?, self.case.newer))
-        });
-        fixes.unwrap_or_default()
+    /// A finding's witness, laid out for the record editor.
+    pub fn witness(&self, finding: usize, reverse: bool) -> Option<compat::Witness> {
+        let comparison = self.comparison_in(reverse)?;
+        let witness = comparison.witness(comparison.findings.get(finding)?, self.record_dialect())?;
+        Some(compat::Witness { record: crate::json::format(&witness.record)?, ..witness })
+    }
+
+    /// Whichever the direction, they are edits to this case as it stands.
+    pub fn fixes(&self, finding: usize, reverse: bool) -> Vec<compat::Fix> {
+        let found = self.comparison_in(reverse).and_then(|it| Some((it, it.findings.get(finding)?)));
+        let Some((comparison, finding)) = found else { return Vec::new() };
+        if !reverse {
+            return comparison.fixes(finding, self.case.newer);
+        }
+        let newer =
+            self.case.newer.map(|newer| if newer == Side::Reader { Side::Writer } else { Side::Reader });
+        comparison.fixes(finding, newer).into_iter().map(|fix| comparison.swapped(fix)).collect()
     }
 
     /// The text for `bytes` that a file stands for, judged by this case's writer.

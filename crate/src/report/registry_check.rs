@@ -35,12 +35,14 @@ impl Evaluation {
             let policy = Policy { level, not_renames: self.case.not_renames.clone(), ..Policy::default() };
             let check = check(std::slice::from_ref(old), new, policy).ok()?;
             let pair = check.pairs.first()?;
+            let answer = RegistryAnswer::invalid(new).or(pair.registry.clone())?;
+            let verdict = pair.comparison.verdict();
             Some(RegistryCheck {
                 newer,
                 is_backward: level == Level::Backward,
-                answer: check.registry_answer(pair)?,
-                verdict: pair.comparison.verdict(),
-                passes: check.passes() && !new.has_error(),
+                passes: answer.accepts && verdict == Verdict::Reads && !new.has_error(),
+                answer,
+                verdict,
             })
         };
         asked.into_iter().filter_map(answer).collect()

@@ -27,6 +27,8 @@ pub struct Summary {
     /// Whether there are bytes, and whether the reader gets a record from them.
     pub has_message: bool,
     pub is_resolved: bool,
+    /// Whether the lines go on past the value that stops the reader, and mark each such value.
+    pub shows_every_fault: bool,
     pub reader_reads_writer: Option<bool>,
     pub writer_reads_reader: Option<bool>,
     pub verdict: Option<Verdict>,

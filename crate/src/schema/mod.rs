@@ -25,9 +25,12 @@ pub use node::{
 pub use print::Style;
 pub use union::{BranchCandidates, Shape, Union};
 
-#[derive(Debug, Default)]
+use std::rc::Rc;
+
+/// A clone shares the nodes and the files, so that one text can serve under several roots.
+#[derive(Clone, Debug, Default)]
 pub struct Schema {
-    pub(crate) nodes: Vec<Node>,
+    pub(crate) nodes: Rc<[Node]>,
     pub root: Use,
     /// The main file's top-level schema. A protocol has none, nor has IDL without a `schema` line.
     pub top: Option<Use>,
@@ -36,7 +39,7 @@ pub struct Schema {
     /// The named types that can be the root, in the order of their files.
     pub types: Vec<NodeId>,
     /// The main file, then each reference.
-    pub files: Vec<SchemaFile>,
+    pub files: Rc<[SchemaFile]>,
     pub mistakes: Vec<Mistake>,
     /// Names that are used but never defined.
     pub unknown_names: Vec<Name>,
@@ -87,6 +90,11 @@ impl Schema {
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]
+    }
+
+    /// Only while loading, before anything shares them.
+    pub(crate) fn nodes_mut(&mut self) -> &mut [Node] {
+        Rc::get_mut(&mut self.nodes).unwrap_or_default()
     }
 
     pub fn nodes(&self) -> &[Node] {

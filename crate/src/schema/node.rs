@@ -84,6 +84,13 @@ impl Named {
         self.name == *name || self.aliases.contains(name)
     }
 
+    /// Whether the two are one type in two versions, by their short names or by an alias of either.
+    pub fn is_related_to(&self, other: &Self) -> bool {
+        self.name.short() == other.name.short()
+            || self.answers_to(&other.name)
+            || other.answers_to(&self.name)
+    }
+
     /// Its aliases as they are written once it goes by `name`. A name that it has given up is one of them.
     pub fn aliases_as(&self, name: &Name) -> Vec<String> {
         let former = Some(&self.name).filter(|former| *former != name);

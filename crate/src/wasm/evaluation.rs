@@ -98,13 +98,37 @@ impl EvaluationHandle {
         Ok(self.0.avsc(from_js(side, "side")?))
     }
 
-    pub fn witness(&self, finding: usize) -> Option<String> {
-        self.0.witness(finding)
+    /// With `reverse`, the finding is one of the writer reading the reader's data.
+    #[wasm_bindgen(unchecked_return_type = "Witness | undefined")]
+    pub fn witness(&self, finding: usize, reverse: bool) -> JsValue {
+        to_js(&self.0.witness(finding, reverse))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Fix[]")]
-    pub fn fixes(&self, finding: usize) -> JsValue {
-        to_js(&self.0.fixes(finding))
+    pub fn fixes(&self, finding: usize, reverse: bool) -> JsValue {
+        to_js(&self.0.fixes(finding, reverse))
+    }
+
+    #[wasm_bindgen(js_name = lineOf)]
+    pub fn line_of(&self, finding: usize) -> Option<usize> {
+        self.0.line_of(finding)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "ChangeTable")]
+    pub fn changes(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "ChangeFilter")] filter: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.changes(&from_js(filter, "filter")?)?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "CheckReport")]
+    pub fn check(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Level | undefined")] level: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.check(from_js(level, "level")?, &from_js(options, "set of options")?)?))
     }
 
     #[wasm_bindgen(js_name = registryChecks, unchecked_return_type = "RegistryCheck[]")]

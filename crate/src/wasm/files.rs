@@ -2,7 +2,7 @@
 
 use super::convert::{from_js, to_js};
 use super::library::SchemaHandle;
-use crate::check::{self, Level, Policy};
+use crate::check::{self, FileNames, Level, Policy};
 use crate::load::{self, Root};
 use crate::schema::{MistakeKind, Schema, SchemaText};
 use wasm_bindgen::prelude::*;
@@ -37,22 +37,42 @@ pub fn entry_files(
     Ok(load::entry_files(&from_js::<Vec<_>>(files, "list of files")?)?)
 }
 
-#[wasm_bindgen(unchecked_return_type = "CheckView")]
+#[wasm_bindgen(unchecked_return_type = "CheckReport")]
 pub fn check(
     old: Vec<SchemaHandle>,
     new: &SchemaHandle,
     #[wasm_bindgen(unchecked_param_type = "Level")] level: JsValue,
-    allow: Vec<String>,
     #[wasm_bindgen(unchecked_param_type = "[string, string][]")] not_renames: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "FileNames")] names: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
 ) -> Result<JsValue, JsValue> {
-    let policy = Policy {
-        level: from_js(level, "level")?,
-        allowed: check::allowed_rules(&allow)?,
-        not_renames: from_js(not_renames, "value of `notRenames`")?,
-        consumers: Vec::new(),
-    };
+    let (level, names): (Level, FileNames) = (from_js(level, "level")?, from_js(names, "value of `names`")?);
+    let policy =
+        Policy { level, not_renames: from_js(not_renames, "value of `notRenames`")?, consumers: Vec::new() };
     let old: Vec<_> = old.into_iter().map(|handle| handle.0).collect();
-    Ok(to_js(&check::check(&old, &new.0, policy)?.view()))
+    Ok(to_js(&check::check(&old, &new.0, policy)?.report(
+        level,
+        &names,
+        &from_js(options, "set of options")?,
+    )?))
+}
+
+#[wasm_bindgen(js_name = checkRepository, unchecked_return_type = "CheckReport")]
+pub fn check_repository(
+    #[wasm_bindgen(unchecked_param_type = "Repository")] repository: JsValue,
+    size: usize,
+    #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
+) -> Result<JsValue, JsValue> {
+    crate::limits::REPOSITORY_SIZE.check(size)?;
+    super::memory::keep_headroom(size);
+    let (repository, options) = (from_js(repository, "repository")?, from_js(options, "set of options")?);
+    Ok(to_js(&crate::repository::check_repository(repository, &options)?))
+}
+
+#[wasm_bindgen(js_name = diffSchemas, unchecked_return_type = "SchemaChange[]")]
+pub fn diff_schemas(before: &SchemaHandle, after: &SchemaHandle) -> Result<JsValue, JsValue> {
+    let differences = crate::changes::diff(&before.0, &after.0)?;
+    Ok(to_js(&differences.iter().map(|difference| difference.view(&after.0)).collect::<Vec<_>>()))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Pairing[]")]

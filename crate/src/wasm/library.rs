@@ -220,7 +220,7 @@ impl ComparisonHandle {
     }
 
     pub fn witness(&self, finding: usize) -> Option<String> {
-        self.0.witness(self.0.findings.get(finding)?, Dialect::Avro)
+        Some(self.0.witness(self.0.findings.get(finding)?, Dialect::Avro)?.record)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Fix[]")]

@@ -70,9 +70,11 @@ impl WorkspaceHandle {
         &self,
         subject: &str,
         #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
-        allow: Vec<String>,
+        #[wasm_bindgen(unchecked_param_type = "FileNames")] names: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ReportOptions")] options: JsValue,
     ) -> Answer {
-        Ok(to_js(&self.0.check(subject, &strictly(draft, "draft")?, crate::check::allowed_rules(&allow)?)?))
+        let (names, options) = (from_js(names, "value of `names`")?, from_js(options, "set of options")?);
+        Ok(to_js(&self.0.check(subject, &strictly(draft, "draft")?, &names, &options)?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "DraftView")]
@@ -113,7 +115,7 @@ impl WorkspaceHandle {
         Ok(to_js(&self.0.case_of(subject, reader, writer)?))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "DiffLine[]")]
+    #[wasm_bindgen(unchecked_return_type = "ExplainedChange[]")]
     pub fn diff(&self, subject: &str, from: u32, to: u32) -> Answer {
         Ok(to_js(&self.0.diff(subject, from, to)?))
     }

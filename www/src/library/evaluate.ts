@@ -1,13 +1,17 @@
 import {
   type Case,
+  type CheckReport,
   Evaluation,
+  type Level,
+  type ReportOptions,
   type FormatSize,
   type MessageFile,
   type Output,
   type RoundTrip,
   type Summary,
 } from "../../wasm/full.js";
-import { BYTES, need } from "./arguments.js";
+import { ANY, BYTES, need, needMembers } from "./arguments.js";
+import { REPORT_OPTIONS, reportOptions } from "./check.js";
 import { forEngine } from "./case.js";
 import { guarded } from "./engine.js";
 
@@ -30,6 +34,12 @@ function using<T>(input: Case, ask: (evaluation: Evaluation) => T): T {
 /** Everything that the Message view shows for a case. A mistake in its texts is in `problems`, not thrown. */
 export function evaluate(input: Case): Report {
   return using(input, (evaluation) => ({ ...evaluation.output(), ...evaluation.summary(EVERYTHING) }));
+}
+
+/** A case as `check` judges it. With no level, it asks only whether the reader reads the writer's data. */
+export function checkCase(input: Case, options: ReportOptions & { level?: Level } = {}): CheckReport {
+  const { level } = needMembers("options", options, { level: ANY, ...REPORT_OPTIONS });
+  return using(input, (evaluation) => evaluation.check(level, reportOptions(options)));
 }
 
 /** The case's record after the reader has read it and saved it back. */

@@ -8,7 +8,12 @@ export type {
   Action,
   Advice,
   Case,
-  CheckView,
+  CheckReport,
+  FileNames,
+  Repository,
+  RepositoryFile,
+  ReportOptions,
+  SchemaChange,
   ContainerHeader,
   Dialect,
   Draft,
@@ -36,11 +41,11 @@ export type {
   Side,
 } from "../../wasm/full.js";
 export { caseInUse } from "./case.js";
-export { type Change, check, pairings } from "./check.js";
+export { type Change, check, checkRepository, diffSchemas, pairings } from "./check.js";
 export { type Compatibility, checkCompatibility, type Finding, rules } from "./compatibility.js";
 export { type ContainerEvent, readContainer, writeContainer } from "./container.js";
 export { AvroError } from "./errors.js";
-export { evaluate, messageInFile, otherFormats, type Report, roundTrip } from "./evaluate.js";
+export { checkCase, evaluate, messageInFile, otherFormats, type Report, roundTrip } from "./evaluate.js";
 export {
   entryFiles,
   importsOf,
@@ -50,6 +55,8 @@ export {
   versionOrder,
 } from "./files.js";
 export { fromCaseFile, fromLink, isCaseFile, toCaseFile, toLink } from "./links.js";
+export { type FormatOptions, formatReport, type ReportFormat } from "./report/format.js";
+export { printable } from "./report/printable.js";
 export { Resolver, Schema } from "./schema.js";
 export { LEVELS, MODES } from "./settings.js";
 export { Workspace } from "./workspace.js";

@@ -1,7 +1,7 @@
 // The registry rehearsal. `docs/registry.md` is its manual.
 import * as wasm from "../../wasm/full.js";
 import { COUNT, listOf, need, needMembers, OBJECT, optional, TEXT } from "./arguments.js";
-import { ALLOW } from "./check.js";
+import { fileNames, REPORT_OPTIONS, reportOptions } from "./check.js";
 import { guarded } from "./engine.js";
 import { AvroError } from "./errors.js";
 import { pack, unpack } from "./fragment.js";
@@ -65,10 +65,11 @@ export class Workspace extends Owner<wasm.Workspace> {
     return guarded(() => this.handle.review(named(subject), defined("draft", draft)));
   }
 
-  /** The review, and whether `avro-playground check` passes it with the losses in `allow` accepted. */
-  check(subject: string, draft: wasm.Draft, allow: string[] = []): wasm.SubjectCheck {
+  /** The review, with the report of `avro-playground check`. */
+  check(subject: string, draft: wasm.Draft, options: wasm.ReportOptions & { names?: wasm.FileNames } = {}): wasm.SubjectCheck {
+    const { names } = needMembers("options", options, { names: optional(OBJECT), ...REPORT_OPTIONS });
     return guarded(() =>
-      this.handle.check(named(subject), defined("draft", draft), need("allow", allow, ALLOW)),
+      this.handle.check(named(subject), defined("draft", draft), fileNames(names), reportOptions(options)),
     );
   }
 
@@ -102,7 +103,7 @@ export class Workspace extends Owner<wasm.Workspace> {
     return guarded(() => this.handle.caseOf(named(subject), numbered(reader), numbered(writer)));
   }
 
-  diff(subject: string, from: number, to: number): wasm.DiffLine[] {
+  diff(subject: string, from: number, to: number): wasm.ExplainedChange[] {
     return guarded(() => this.handle.diff(named(subject), numbered(from), numbered(to)));
   }
 

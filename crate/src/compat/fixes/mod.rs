@@ -79,7 +79,7 @@ fn hunk(text: &str, edits: &[Edit]) -> Option<Hunk> {
 }
 
 fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Schema>> {
-    for (index, file) in (0..).zip(&schema.files) {
+    for (index, file) in (0..).zip(schema.files.iter()) {
         let own = edits.iter().filter(|edit| edit.span.file == index);
         let mut own: Vec<Edit> = own.map(|edit| outer_edit(file, edit)).collect();
         own.sort_by_key(|edit| (edit.span.start, edit.span.end));
@@ -104,14 +104,38 @@ fn mistakes(schema: &Schema) -> usize {
 impl Comparison {
     /// Best first. The older schema is usually deployed already, so edits to the newer one lead.
     pub fn fixes(&self, finding: &Finding, newer: Option<Side>) -> Vec<Fix> {
+        self.fixes_among(finding, newer, candidates::propose(self, finding))
+    }
+
+    /// Only those that edit the newer schema, for when the older one is released.
+    pub fn fixes_in(&self, finding: &Finding, newer: Side) -> Vec<Fix> {
+        let mut candidates = candidates::propose(self, finding);
+        candidates.retain(|candidate| candidate.side == newer);
+        self.fixes_among(finding, Some(newer), candidates)
+    }
+
+    /// The same fix, for the case in which this comparison's reader is the writer.
+    pub fn swapped(&self, fix: Fix) -> Fix {
+        let Fix { writer, reader, root, reader_root, .. } = fix;
+        let (side, references, reader_references) = match fix.side {
+            Side::Writer => (Side::Reader, None, fix.references),
+            Side::Reader => {
+                let kept = fix.reader_references.as_ref().map(|_| references(&self.plan.writer));
+                (Side::Writer, fix.reader_references, kept)
+            }
+        };
+        let (writer, reader, root, reader_root) = (reader, writer, reader_root, root);
+        Fix { side, writer, reader, references, reader_references, root, reader_root, ..fix }
+    }
+
+    fn fixes_among(&self, finding: &Finding, newer: Option<Side>, candidates: Vec<Candidate>) -> Vec<Fix> {
         let (mut fixes, mut reached) = (Vec::<(Fix, bool)>::new(), Vec::<String>::new());
         // Taking a new symbol or branch away again only undoes the change, so that never leads.
         let adds_choices =
             matches!(finding.rule, Rule::MissingSymbol | Rule::SymbolCollapse | Rule::MissingBranch);
         let first_side = newer.filter(|_| !adds_choices).unwrap_or(Side::Reader);
-        let (leading, rest): (Vec<_>, Vec<_>) = candidates::propose(self, finding)
-            .into_iter()
-            .partition(|candidate| candidate.side == first_side);
+        let (leading, rest): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|candidate| candidate.side == first_side);
         for candidate in leading.into_iter().chain(rest) {
             // Candidates that share a title are ways to the same end, and the first that works will do.
             if !reached.iter().any(|title| title.starts_with(&candidate.title))

@@ -1,0 +1,94 @@
+//! The Changes table of a case: each change, with its findings in both directions.
+
+use super::Evaluation;
+use crate::changes::{Effect, SchemaChange, Table, TableRow};
+use crate::compat::{Comparison, Side, Verdict};
+use crate::error::Error;
+use crate::locate::{FindingView, Pane, Range, finding_view, schema_range};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// Which rows to give.
+#[derive(Deserialize, Tsify)]
+pub struct ChangeFilter {
+    /// Each of these words must be in the row.
+    pub text: String,
+    /// The worse of a row's two effects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    pub most: usize,
+}
+
+#[derive(Default, Serialize, Tsify)]
+pub struct ChangeTable {
+    /// How many rows of the whole table read, lose data and break.
+    #[tsify(type = "[number, number, number]")]
+    pub counts: [usize; 3],
+    pub matching: usize,
+    /// The worst first.
+    pub rows: Vec<ChangeRow>,
+}
+
+/// Each pair is the reader with the writer's data, then the reverse.
+#[derive(Serialize, Tsify)]
+pub struct ChangeRow {
+    /// From the writer to the reader, unless the writer is the newer.
+    pub change: SchemaChange,
+    #[tsify(type = "[Effect, Effect]")]
+    pub effects: [Effect; 2],
+    #[tsify(type = "[[number, FindingView][], [number, FindingView][]]")]
+    pub findings: [Vec<(usize, FindingView)>; 2],
+    /// In the writer, and in the reader.
+    pub ranges: Vec<Range>,
+}
+
+impl Evaluation {
+    fn table(&self, [backward, forward]: [&Comparison; 2]) -> Result<&Table, Error> {
+        let (old, new) = (&backward.plan.writer, &backward.plan.reader);
+        let table = self.table.get_or_init(|| Table::new(old, new, [Some(backward), Some(forward)]));
+        table.as_ref().map_err(Clone::clone)
+    }
+
+    pub fn changes(&self, filter: &ChangeFilter) -> Result<ChangeTable, Error> {
+        let Some((forth, back)) = &self.comparisons else { return Ok(ChangeTable::default()) };
+        let newer = self.case.newer.unwrap_or(Side::Reader);
+        let by_age = newer.old_and_new(forth, back);
+        let (table, new, mut counts) = (self.table(by_age)?, &by_age[0].plan.reader, [0; 3]);
+        table.rows.iter().for_each(|row| counts[row.worst() as usize] += 1);
+        let words = filter.text.to_lowercase();
+        let is_wanted = |row: &&TableRow| {
+            let text = std::cell::LazyCell::new(|| {
+                let SchemaChange { name, path, description, .. } = row.difference.view(new);
+                [&name, &path, &description, row.effects[0].words, row.effects[1].words]
+                    .join(" ")
+                    .to_lowercase()
+            });
+            filter.verdict.is_none_or(|verdict| verdict == row.worst())
+                && words.split_whitespace().all(|word| text.contains(word))
+        };
+        let mut rows: Vec<&TableRow> = table.rows.iter().filter(is_wanted).collect();
+        rows.sort_by_key(|row| std::cmp::Reverse(row.worst()));
+        // Putting a pair in order of age twice gives it back.
+        let sides = newer.old_and_new(0, 1);
+        let view = |row: &&TableRow| ChangeRow {
+            change: row.difference.view(new),
+            effects: sides.map(|side| row.effects[side]),
+            findings: sides.map(|side| {
+                let Comparison { plan, findings, .. } = by_age[side];
+                row.findings[side]
+                    .iter()
+                    .map(|&index| (index, finding_view(plan, &findings[index])))
+                    .collect()
+            }),
+            ranges: vec![
+                schema_range(&forth.plan.writer, Pane::Writer, row.difference.spans[sides[0]]),
+                schema_range(&forth.plan.reader, Pane::Reader, row.difference.spans[sides[1]]),
+            ],
+        };
+        Ok(ChangeTable {
+            counts,
+            matching: rows.len(),
+            rows: rows.iter().take(filter.most).map(view).collect(),
+        })
+    }
+}

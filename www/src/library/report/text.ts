@@ -1,0 +1,142 @@
+// A report for a terminal or a CI log: the summary, then what fails, then what changed.
+import type { CheckReport, ReportedChange, ReportedMistake } from "../../../wasm/full.js";
+import {
+  clipped,
+  eventsOf,
+  grouped,
+  type Links,
+  LONGEST_LINK,
+  labelOf,
+  listed,
+  number,
+  optionFor,
+  patchLines,
+  placeOf,
+  refusalOf,
+  summaryOf,
+  type Told,
+  told,
+  unexplained,
+} from "./parts.js";
+import { printable } from "./printable.js";
+
+/** Lines of one list, past which the rest are counted. */
+const LISTED = 200;
+/** From this many, changes that are alike share a line. */
+const ALIKE = 4;
+
+const indented = (lines: string[], depth = 4) => lines.map((line) => " ".repeat(depth) + line);
+
+function bounded(lines: string[], most = LISTED): string[] {
+  const rest = lines.length - most;
+  return rest > 0 ? [...lines.slice(0, most), `And ${number(rest)} more, which --format json lists.`] : lines;
+}
+
+/** What follows a finding's own sentence, in blocks of lines. */
+export function detailsOf({ item, pair, change, reaches, also }: Told): string[][] {
+  const { excerpt, fixes, fails, allowed } = item;
+  const details = [
+    change && change.kind !== "none" && [`change: ${change.name} ${change.description}.`],
+    reaches.length > 0 && [`reaches: ${listed([pair.type ?? pair.file, ...reaches])}`],
+    also.length > 0 && [`also in: ${listed(also, 4)}`],
+    !allowed && excerpt && [`witness: ${excerpt}`],
+    !allowed && fixes[0] && [`fix: ${fixes[0].title}`, ...indented(patchLines(item), 2)],
+    fails && [`accept: ${optionFor(item)}`],
+  ];
+  return details.filter((block) => Array.isArray(block));
+}
+
+const sentenceOf = ({ item }: Told) => `${placeOf(item)}: ${labelOf(item)}: ${clipped(item.message, 1000)}`;
+
+/** Only the first few of a group have a witness and a fix. */
+const isExplained = ({ item }: Told, index: number) => index === 0 || item.excerpt || item.fixes.length > 0;
+
+function groupLines(group: [Told, ...Told[]]): string[] {
+  const { fails, rule } = group[0].item;
+  const full = fails ? group.filter(isExplained) : group.slice(0, group.length < ALIKE ? ALIKE : 1);
+  const rest = group.filter((cause) => !full.includes(cause));
+  const nameOf = ({ change, item }: Told) => change?.name ?? item.path;
+  const brief = (cause: Told) =>
+    `${placeOf(cause.item)}: ${nameOf(cause)} ${cause.change?.description}. Accept: ${optionFor(cause.item)}`;
+  const more = `${number(rest.length)} more of ${rule}:`;
+  const others = fails ? [more, ...indented(bounded(rest.map(brief)))] : [`${more} ${listed(rest.map(nameOf), 20)}`];
+  return [...full.flatMap((cause) => [sentenceOf(cause), ...indented(detailsOf(cause).flat())]), ...(rest.length > 0 ? others : [])];
+}
+
+function comparisonSections(report: CheckReport, links: Links): string[][] {
+  const causes = grouped(told(report), ({ pair }) => pair.title);
+  const titles = new Set([...causes.map(([{ pair }]) => pair.title), ...unexplained(report).map(({ title }) => title)]);
+  return [...titles].map((title) => {
+    const own = causes.find(([{ pair }]) => pair.title === title) ?? [];
+    const pairs = report.comparisons.filter((pair) => pair.title === title);
+    const failing = pairs.filter(({ ok }) => !ok);
+    const nameOf = ({ type, file }: (typeof pairs)[number]) => (pairs.length > 1 ? (type ?? file) : "this");
+    const [refused, accepted] = [false, true].map((answer) => failing.filter(({ registry }) => registry?.accepts === answer));
+    const why = refused?.length === 1 && refused[0] ? `: ${refusalOf(refused[0])}` : ".";
+    return [
+      `${title}:`,
+      ...grouped(own, ({ group }) => group).flatMap(groupLines),
+      ...(refused?.length ? [`The registry refuses ${listed(refused.map(nameOf))}${why}`] : []),
+      ...(accepted?.length ? [`The registry accepts ${listed(accepted.map(nameOf))}, as it does not look for this.`] : []),
+      ...failing.flatMap((pair) => {
+        const link = links.get(pair);
+        return link && link.length <= LONGEST_LINK ? `Open ${pairs.length > 1 ? nameOf(pair) : "it"}: ${link}` : [];
+      }),
+    ];
+  });
+}
+
+function mistakeLines(group: [ReportedMistake, ...ReportedMistake[]]): string[] {
+  const [{ fails, severity }] = group;
+  const label = severity === "error" && !fails ? "older error" : severity;
+  const shown = fails ? 20 : group.length < ALIKE ? ALIKE : 1;
+  const rest = group.slice(shown).map(({ file, line }) => (line ? `${file}:${line}` : file));
+  return [
+    ...group.slice(0, shown).map((mistake) => `${placeOf(mistake)}: ${label}: ${clipped(mistake.message, 1000)}`),
+    ...(rest.length > 0 ? indented([`${number(rest.length)} more like it: ${listed(rest, 4)}`]) : []),
+  ];
+}
+
+function changeLines({ changes, readers }: CheckReport): string[] {
+  const effectsOf = ({ effects }: ReportedChange) =>
+    effects.flatMap(({ verdict, words }, side) => (verdict === "reads" ? [] : ` ${readers[side]}: ${words}.`)).join("");
+  const sentence = (row: ReportedChange) => `${row.change.description}.${effectsOf(row)}`;
+  const many = grouped(changes, sentence).filter((group) => group.length >= ALIKE);
+  const gathered = new Set(many.flat());
+  const line = (row: ReportedChange) =>
+    `${row.change.name} ${sentence(row)}${row.reaches.length > 0 ? ` Reaches ${listed(row.reaches, 3)}.` : ""}`;
+  const single = grouped(
+    changes.filter((row) => !gathered.has(row)),
+    ({ file }) => file,
+  );
+  return bounded([
+    ...single.flatMap((rows) => [`  ${rows[0].file}`, ...indented(rows.map(line))]),
+    ...many.flatMap((rows) => [
+      `  Each of these ${number(rows.length)} ${sentence(rows[0])}`,
+      `    ${listed(
+        rows.map(({ change }) => change.name),
+        20,
+      )}`,
+    ]),
+  ]);
+}
+
+export function asText(report: CheckReport, links: Links): string {
+  const { tally, rollout, changes, mistakes } = report;
+  const order = rollout.map(({ message, schemas }) => (schemas.length > 0 ? `${listed(schemas, 4)}: ${message}` : message));
+  const mistakesThat = (fail: boolean) =>
+    grouped(
+      mistakes.filter(({ fails }) => fails === fail),
+      ({ group }) => group,
+    ).flatMap(mistakeLines);
+  const sections = [
+    [summaryOf(report), tally, ...order].filter(Boolean),
+    mistakesThat(true),
+    ...comparisonSections(report, links),
+    changes.length > 0 ? ["Changes:", ...changeLines(report)] : [],
+    ...eventsOf(report).map(([heading, phrases]) => [`${heading}:`, ...indented(bounded(phrases), 2)]),
+    mistakesThat(false),
+  ];
+  const written = sections.filter((lines) => lines.length > 0).map((lines) => lines.map(printable).join("\n"));
+  return `${written.join("\n\n")}\n`;
+}
