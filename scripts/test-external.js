@@ -1,11 +1,12 @@
 // `npm run test:external`: the tests that need more than this checkout. They use Avro Java and public files
-// from ../shared, Firefox, two docs generators, and the package as users install it.
+// from ../shared, Firefox, actionlint, two docs generators, and the package as users install it.
 import "./build.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ensureChromium, ensurePackages, installDebianPackages } from "./lib/setup.js";
+import { ensureChromium, ensurePackages, installDebianPackages, installFromCondaForge } from "./lib/setup.js";
 import { cache, fail, preferTools, root, run, runNodeTests, runScript, which } from "./lib/shell.js";
 
+const ACTIONLINT = "1.7.12";
 const MKDOCS_MATERIAL = "9.6.14";
 
 if (!existsSync(join(root, "../shared/oracle")))
@@ -23,6 +24,11 @@ if (!existsSync(join(mkdocs, "bin/mkdocs"))) {
   run(join(mkdocs, "bin/pip"), ["install", "--quiet", `mkdocs-material==${MKDOCS_MATERIAL}`]);
 }
 preferTools(mkdocs);
+
+const actionlint = join(cache, `actionlint-${ACTIONLINT}`);
+preferTools(actionlint);
+if (!which("actionlint")) installFromCondaForge(actionlint, `actionlint=${ACTIONLINT}`);
+if (!which("actionlint")) fail("Install actionlint, or micromamba so that it can be installed for you.");
 
 runNodeTests("tests/external");
 runScript("@playwright/test/cli.js", ["test", "--config", "tests/external/playwright.config.js"]);

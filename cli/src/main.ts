@@ -1,8 +1,7 @@
 #!/usr/bin/env node
-// The `avro-playground` command. It exits 0 for yes, 1 for incompatible, and 2 for bad input or usage.
-import { printable } from "avro-playground";
 import { readFileSync } from "node:fs";
-import { AvroError, init } from "avro-playground";
+// The `avro-playground` command. It exits 0 for yes, 1 for incompatible, and 2 for bad input or usage.
+import { AvroError, init, printable } from "avro-playground";
 import { type Command, columns, Refusal } from "./command.js";
 import { cat } from "./commands/cat.js";
 import { check } from "./commands/check.js";

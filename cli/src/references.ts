@@ -1,8 +1,8 @@
 // Where each of several schemas finds its named types. One must never borrow another's, or a change to a
 // shared type would be on both sides, and go unseen.
-import { printable } from "avro-playground";
+
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { AvroError, evaluate, type NamedText, neededFiles, type Schema } from "avro-playground";
+import { AvroError, evaluate, type NamedText, neededFiles, printable, type Schema } from "avro-playground";
 import { Refusal } from "./command.js";
 import { nameOf, REMEDIES, type Remedies, readText, type Text, withAdvice } from "./io.js";
 import { filesBeside, importedBy, importedPaths, readAll } from "./schema-files.js";

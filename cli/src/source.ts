@@ -1,10 +1,10 @@
 // A schema with the files that it draws on: parsing it, with its mistakes by file and line, and making a case of it.
-import { printable } from "avro-playground";
 import {
   AvroError,
   type Case,
   evaluate,
   type Problem,
+  printable,
   type Range,
   Schema,
   type SchemaText,

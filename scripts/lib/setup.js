@@ -25,32 +25,30 @@ function rustIsReady(oldest) {
   return minor >= oldest && existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]));
 }
 
+/** Does nothing on a machine that has no installer for it. */
+export function installFromCondaForge(folder, ...packages) {
+  const installer = which("micromamba", "mamba", "conda");
+  if (!installer) return;
+  console.error(`Installing ${packages.join(", ")} from conda-forge, into ${folder}`);
+  rmSync(folder, { recursive: true, force: true });
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  attempt(installer, ["create", "--yes", "--quiet", "--prefix", folder, ...channel, ...packages]);
+  preferTools(folder);
+}
+
 export function ensureRust() {
   const oldest = Number(/rust-version = "1\.(\d+)/.exec(read("crate/Cargo.toml"))[1]);
   const conda = join(cache, `rust-${CONDA_RUST}`);
   if (!rustIsReady(oldest) && existsSync(join(conda, "bin/cargo"))) preferTools(conda);
   if (!rustIsReady(oldest) && which("rustup"))
     attempt("rustup", ["target", "add", TARGET], { timeout: 180_000 });
-  const installer = which("micromamba", "mamba", "conda");
-  if (!rustIsReady(oldest) && installer) {
-    console.error(
-      `Installing Rust ${CONDA_RUST} with its WebAssembly target from conda-forge, into ${conda}`,
-    );
-    rmSync(conda, { recursive: true, force: true });
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`, `wasm-pack=${WASM_PACK}`];
-    attempt(installer, [
-      "create",
-      "--yes",
-      "--quiet",
-      "--prefix",
+  if (!rustIsReady(oldest))
+    installFromCondaForge(
       conda,
-      "--override-channels",
-      "--channel",
-      "conda-forge",
-      ...packages,
-    ]);
-    preferTools(conda);
-  }
+      `rust=${CONDA_RUST}`,
+      `rust-std-${TARGET}=${CONDA_RUST}`,
+      `wasm-pack=${WASM_PACK}`,
+    );
   if (!rustIsReady(oldest)) {
     fail(
       `This needs Rust 1.${oldest} or later with its WebAssembly target. Install rustup (https://rustup.rs), then run:\n  rustup update stable && rustup target add ${TARGET}`,

@@ -9,6 +9,7 @@ import { featureTimes, ordersFile, peakOfCat } from "./features.js";
 import { ratiosInChromium } from "./in-chromium.js";
 import { pageFigures, peakOfFileView } from "./page.js";
 import { measureRatios } from "./ratios.js";
+import { repositoryTimes } from "./repository.js";
 
 const [wanted, only = ""] = process.argv.slice(2);
 await init();
@@ -19,6 +20,7 @@ const SECTIONS = {
   node: () => measureRatios(only, console.log),
   chromium: () => ratiosInChromium(browser, only),
   features: featureTimes,
+  repository: repositoryTimes,
   page: () => pageFigures(browser, site),
   async memory() {
     for (const megabytes of [100, 1000]) {

@@ -106,11 +106,11 @@ test("check: the finding, its place, a witness, a fix and a link", async () => {
   const { out } = assertExit(
     "check v1.avsc breaks.avsc --site https://example.com/p/",
     1,
-    /^breaks\.avsc:13:5: breaks \[missing-default\]: `region`.*\n +witness: \{.*\n +fix: /m,
+    /^breaks\.avsc:13:5: breaks \[missing-default\]: `region`.*\n +change: .*\n +witness: \{.*\n +fix: /m,
   );
   const report = evaluate(await fromLink(/https:\/\/example\.com\/p\/#\S+/.exec(out)[0]));
   assert.equal(report.problems[0].kind, "resolution");
-  assertExit("check v1.avsc breaks.avsc", 1, /Run `avro-playground serve`/);
+  assert.doesNotMatch(run("check v1.avsc breaks.avsc").out, /http/);
   assertExit("check v1.avsc typo.avsc", 2, /typo\.avsc:7/);
   assertExit(
     "check uses.avsc uses.avsc --old-ref address1.avsc --ref address2.avsc",

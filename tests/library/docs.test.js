@@ -31,7 +31,9 @@ for (const name of pages) {
     test(`${name}: commands`, () => {
       const { cwd } = folderWith(
         Object.fromEntries(
-          ["json", "avdl"].flatMap((kind) => blocksOf(name, kind)).map(({ title, code }) => [title, code]),
+          ["json", "avdl"]
+            .flatMap((kind) => blocksOf(name, kind))
+            .flatMap(({ title = "", code }) => title.split(" ").map((path) => [path, code])),
         ),
       );
       for (const step of blocksOf(name, "console").flatMap(({ code }) => code.split(/^\$ /m).slice(1))) {

@@ -99,11 +99,8 @@ test("every failing version is reported, beside the registry's own answer", () =
     ["reads", "reads", "reads", "reads"],
   );
   assert.deepEqual(
-    workspace
-      .diff("s", 1, 2)
-      .filter(({ kind }) => kind !== "same")
-      .map(({ kind, text }) => kind + text.trim()),
-    ['added{"name": "discount", "type": "int", "default": 0}'],
+    workspace.diff("s", 1, 2).map(({ change, effects }) => [change.kind, change.path, effects[0].words]),
+    [["added", "discount", "takes the default"]],
   );
   assert.equal(evaluate(workspace.caseOf("s", 2, 1)).resolved, '{"id":1042,"total":4999,"discount":0}');
 });

@@ -20,7 +20,8 @@ type Read = (names: string[]) => Promise<(Buffer | undefined)[]>;
 export const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
 const slashed = (path: string) => path.replaceAll(sep, "/");
-const nameFrom = (folder: string, path: string) => slashed(relative(realpathSync(folder), realpathSync(path))) || ".";
+const nameFrom = (folder: string, path: string) =>
+  slashed(relative(realpathSync(folder), realpathSync(path))) || ".";
 
 /** Git lists a file that has been deleted, and an import can name one that never was. */
 function fromDisk(folder: string): Read {
@@ -28,7 +29,8 @@ function fromDisk(folder: string): Read {
     try {
       return readFileSync(path);
     } catch (error) {
-      if (["ENOENT", "ENOTDIR", "EISDIR"].includes(String((error as NodeJS.ErrnoException).code))) return undefined;
+      if (["ENOENT", "ENOTDIR", "EISDIR"].includes(String((error as NodeJS.ErrnoException).code)))
+        return undefined;
       throw unreadable(path, error as Error);
     }
   };
@@ -51,7 +53,9 @@ async function gather(read: Read, checked: string[], references: string[]): Prom
   for (let names = [...seen]; names.length > 0; ) {
     const found = (await read(names)).flatMap((bytes, index) => {
       const name = names[index] as string;
-      return bytes ? { name, text: decoder.decode(bytes), isReference: !own.has(name), isGarbled: !isUtf8(bytes) } : [];
+      return bytes
+        ? { name, text: decoder.decode(bytes), isReference: !own.has(name), isGarbled: !isUtf8(bytes) }
+        : [];
     });
     for (const file of found) files.push(file);
     const imported = found.flatMap(({ name, text }) => importedPaths({ path: name, text }));
@@ -66,7 +70,8 @@ async function schemasIn(folder: string): Promise<string[]> {
 }
 
 function noSchemas(folder: string): Refusal {
-  const why = "This folder has no .avsc, .avdl or .avpr files, but for any that git ignores. Give the folder that holds the schemas.";
+  const why =
+    "This folder has no .avsc, .avdl or .avpr files, but for any that git ignores. Give the folder that holds the schemas.";
   return new Refusal(printable(`${folder}: error: ${why}`));
 }
 
@@ -86,13 +91,17 @@ class Reader {
   /** One file is checked with the types of those beside it. */
   #gather(read: Read, names: string[], references: string[]): Promise<RepositoryFile[]> {
     if (!this.#only) return gather(read, names, references);
-    const [own, beside] = [names.filter((name) => name === this.#only), names.filter((name) => !name.includes("/"))];
+    const [own, beside] = [
+      names.filter((name) => name === this.#only),
+      names.filter((name) => !name.includes("/")),
+    ];
     return gather(read, own, [...beside, ...references]);
   }
 
   async #references(folder: string, paths: string[]): Promise<string[]> {
     const files = await expanded(paths);
-    for (const path of files) if (!existsSync(path)) throw unreadable(path, { code: "ENOENT" } as NodeJS.ErrnoException);
+    for (const path of files)
+      if (!existsSync(path)) throw unreadable(path, { code: "ENOENT" } as NodeJS.ErrnoException);
     return files.map((path) => nameFrom(folder, path));
   }
 
@@ -109,18 +118,35 @@ class Reader {
     const { base, ref } = this.#options;
     if (!this.#only) return this.#filesOf(this.folder, ref, base.filter(isFolder));
     const read: Read = async (names) =>
-      (await fromDisk(this.folder)(names)).map((bytes, index) => (names[index] === this.#only ? this.#target.bytes : bytes));
-    return gather(read, [this.#only], [...(await namesBeside(this.#target.path)), ...(await this.#references(this.folder, ref))]);
+      (await fromDisk(this.folder)(names)).map((bytes, index) =>
+        names[index] === this.#only ? this.#target.bytes : bytes,
+      );
+    return gather(
+      read,
+      [this.#only],
+      [...(await namesBeside(this.#target.path)), ...(await this.#references(this.folder, ref))],
+    );
   }
 
   async atFolder(base: string): Promise<RepositoryFile[]> {
     const { ref, "old-ref": oldRef } = this.#options;
     if (nameFrom(this.folder, base) === ".")
-      throw new Refusal(printable(`error: The base ${base} is the folder that is checked. Give the old files' folder, or a git ref.`));
+      throw new Refusal(
+        printable(
+          `error: The base ${base} is the folder that is checked. Give the old files' folder, or a git ref.`,
+        ),
+      );
     if (!/^\.{0,2}[\\/]/.test(base) && (await new Commit(this.folder, base).exists()))
-      throw new Refusal(printable(`error: ${base} is both a folder and a git ref. Write ./${base} for the folder, or ${base}^0 for the ref.`));
+      throw new Refusal(
+        printable(
+          `error: ${base} is both a folder and a git ref. Write ./${base} for the folder, or ${base}^0 for the ref.`,
+        ),
+      );
     // A reference inside the folder has its old text inside the base.
-    const outer = oldRef.length > 0 ? oldRef : ref.filter((path) => !existsSync(path) || nameFrom(this.folder, path).startsWith(".."));
+    const outer =
+      oldRef.length > 0
+        ? oldRef
+        : ref.filter((path) => !existsSync(path) || nameFrom(this.folder, path).startsWith(".."));
     return this.#filesOf(base, outer, [this.folder]);
   }
 
@@ -136,7 +162,8 @@ class Reader {
     }
     // A file that seems new may have been moved here from another folder.
     if (files.some(({ name, isReference }) => !isReference && !known.has(name)))
-      for (const name of await commit.schemasAnywhere()) if (!existsSync(join(folder, name))) references.push(name);
+      for (const name of await commit.schemasAnywhere())
+        if (!existsSync(join(folder, name))) references.push(name);
     return this.#gather(fromCommit(commit, folder), names, references);
   }
 }
@@ -145,7 +172,12 @@ export async function checkFolder(target: Target, options: Options): Promise<Che
   const { base: given, ref, "old-ref": oldRef, level, allow, brief, cases } = options;
   const reader = new Reader(target, options);
   const file = given.find((base) => existsSync(base) && isSchemaName(base) && !isFolder(base));
-  if (file) throw new Refusal(printable(`error: --base takes a git ref or a folder. To compare two files, run \`check ${file} NEW\`.`));
+  if (file)
+    throw new Refusal(
+      printable(
+        `error: --base takes a git ref or a folder. To compare two files, run \`check ${file} NEW\`.`,
+      ),
+    );
   const commits = given.map((base) => (isFolder(base) ? undefined : new Commit(reader.folder, base)));
   const present = reader.present();
   const olds = given.map(async (name, index) => {
@@ -156,8 +188,12 @@ export async function checkFolder(target: Target, options: Options): Promise<Che
   const [folder, name] = [slashed(reader.folder), nameOf(target.path)];
   const report = checkRepository({ folder, name, files, bases, level, allow, brief, cases });
   if (isAhead && report.changes.length + report.schemas.length + report.mistakes.length > 0)
-    report.remarks.push(`${given.at(-1)} has commits that this branch lacks, and any change of theirs shows here as undone; merge or rebase first.`);
+    report.remarks.push(
+      `${given.at(-1)} has commits that this branch lacks, and any change of theirs shows here as undone; merge or rebase first.`,
+    );
   if (commits.includes(undefined) && ref.length > 0 && oldRef.length === 0)
-    report.remarks.push("Old and new both use --ref, so no change there is checked; --old-ref gives the old files.");
+    report.remarks.push(
+      "Old and new both use --ref, so no change there is checked; --old-ref gives the old files.",
+    );
   return report;
 }

@@ -19,7 +19,11 @@ async function git(cwd: string, args: string[], input = ""): Promise<Reply> {
   const child = spawn("git", args, { cwd, env: { ...process.env, ...LOCATIONS } });
   child.stdin.on("error", () => {}).end(input);
   try {
-    const [[status], out, err] = await Promise.all([once(child, "close"), buffer(child.stdout), buffer(child.stderr)]);
+    const [[status], out, err] = await Promise.all([
+      once(child, "close"),
+      buffer(child.stdout),
+      buffer(child.stderr),
+    ]);
     return { status: status ?? 128, out, complaint: err.toString().trim() };
   } catch {
     return { out: Buffer.of(), complaint: "" };
@@ -59,7 +63,9 @@ export class Commit {
   }
 
   async exists(): Promise<boolean> {
-    return (await this.#git("rev-parse", "--verify", "--quiet", "--end-of-options", this.#commit)).status === 0;
+    return (
+      (await this.#git("rev-parse", "--verify", "--quiet", "--end-of-options", this.#commit)).status === 0
+    );
   }
 
   async #isShallow(): Promise<boolean> {
@@ -99,23 +105,36 @@ export class Commit {
 
   /** Each file's bytes, through any symbolic link. One that the commit lacks is `undefined`. */
   async read(names: string[]): Promise<(Buffer | undefined)[]> {
-    const asked = names.map((name) => this.#objects.get(name) ?? `${this.#commit}:./${name.replaceAll("\n", " ")}`);
+    const asked = names.map(
+      (name) => this.#objects.get(name) ?? `${this.#commit}:./${name.replaceAll("\n", " ")}`,
+    );
     const input = asked.map((line) => `${line}\n`).join("");
     const { out } = await git(this.#folder, ["cat-file", "--batch", "--buffer", "--follow-symlinks"], input);
     let at = 0;
     return names.map((name) => {
       const end = out.indexOf("\n", at);
-      const [, kind, size] = /^(?:[\da-f]+ )?(\w+) (\d+)$/.exec(out.toString("utf8", at, Math.max(at, end))) ?? [];
+      const [, kind, size] =
+        /^(?:[\da-f]+ )?(\w+) (\d+)$/.exec(out.toString("utf8", at, Math.max(at, end))) ?? [];
       at = end < 0 ? out.length : end + 1 + (size ? Number(size) + 1 : 0);
       if (kind === "blob") return out.subarray(end + 1, at - 1);
       if (!this.#objects.has(name)) return undefined;
-      throw new Refusal(printable(`error: Git lists ${name} at ${this.#ref}, but cannot read it. Fetch the repository again.`));
+      throw new Refusal(
+        printable(
+          `error: Git lists ${name} at ${this.#ref}, but cannot read it. Fetch the repository again.`,
+        ),
+      );
     });
   }
 
   /** Whether it has commits that the work tree's branch lacks. A shallow clone cannot tell. */
   async isAhead(): Promise<boolean> {
-    const { status } = await this.#git("merge-base", "--is-ancestor", "--end-of-options", this.#commit, "HEAD");
+    const { status } = await this.#git(
+      "merge-base",
+      "--is-ancestor",
+      "--end-of-options",
+      this.#commit,
+      "HEAD",
+    );
     return status === 1 && !(await this.#isShallow());
   }
 }

@@ -31,7 +31,10 @@ export interface Options {
 
 function namesOf({ paths: [candidate = "", ...paths], references }: Source): FileNames {
   const texts = references.map((file) => (typeof file === "string" ? file : file.text));
-  return { candidate: nameOf(candidate), references: texts.map((text, index) => ({ name: paths[index] ?? "", text })) };
+  return {
+    candidate: nameOf(candidate),
+    references: texts.map((text, index) => ({ name: paths[index] ?? "", text })),
+  };
 }
 
 export async function checkVersions(given: string[], options: Options): Promise<CheckReport> {

@@ -1,5 +1,4 @@
-import { readContainer } from "avro-playground";
-import { printable } from "avro-playground";
+import { printable, readContainer } from "avro-playground";
 import { command } from "../command.js";
 import { chunksOf, inFile, nameOf, write } from "../io.js";
 import { forReader, outputDialect, reader, ref, root } from "../options.js";

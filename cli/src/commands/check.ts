@@ -10,7 +10,9 @@ import { ref, root, site, siteAddress, workspace } from "../options.js";
 async function checkOne(path: string, options: Options): Promise<CheckReport> {
   if (isFolder(path)) {
     if (options.root || options["old-root"])
-      throw new Refusal("A folder has no one root: each schema in it is checked. Leave out --root and --old-root.");
+      throw new Refusal(
+        "A folder has no one root: each schema in it is checked. Leave out --root and --old-root.",
+      );
     return checkFolder({ path }, options);
   }
   if (/#v\d+(:|%3A)/i.test(path) || /^https?:/.test(path)) return checkOneCase(await fromLink(path), options);
@@ -77,7 +79,9 @@ export const check = command({
       );
     }
     if (paths.length > 1 && (base.length > 0 || paths.some(isFolder)))
-      throw new Refusal("Give one folder that holds all the schemas, and the old ones with --base: `check NEW --base OLD`.");
+      throw new Refusal(
+        "Give one folder that holds all the schemas, and the old ones with --base: `check NEW --base OLD`.",
+      );
     const report = await (workspace && subject
       ? checkAgainstWorkspace(workspace, subject, first, options)
       : paths.length === 1
@@ -85,7 +89,9 @@ export const check = command({
         : checkVersions(paths, options));
     // Set now, so that a closed pipe cannot turn a failure into a pass.
     process.exitCode = report.ok ? 0 : 1;
-    await write(await formatReport(report, { format, site: isLocal ? undefined : address, folder: folderInWorkflow() }));
+    await write(
+      await formatReport(report, { format, site: isLocal ? undefined : address, folder: folderInWorkflow() }),
+    );
     return report.ok ? 0 : 1;
   },
 });

@@ -1,6 +1,5 @@
 // The commands that change a workspace file, and `log`. A script can propose, and a person decide.
-import { printable } from "avro-playground";
-import { type Action, LEVELS, MODES, type Outcome } from "avro-playground";
+import { type Action, LEVELS, MODES, type Outcome, printable } from "avro-playground";
 import { command, Refusal, type Values } from "../command.js";
 import { write } from "../io.js";
 import { root, workspace } from "../options.js";

@@ -29,7 +29,11 @@ export interface Change extends wasm.ReportOptions {
 }
 
 export const REPORT_OPTIONS = { allow: optional(listOf(TEXT)), brief: optional(FLAG), cases: optional(FLAG) };
-const NAMES = { candidate: optional(TEXT), references: optional(listOf(NAMED_TEXT)), versions: optional(listOf(TEXT)) };
+const NAMES = {
+  candidate: optional(TEXT),
+  references: optional(listOf(NAMED_TEXT)),
+  versions: optional(listOf(TEXT)),
+};
 const CHANGE = {
   versions: listOf(SCHEMA),
   candidate: SCHEMA,
@@ -39,7 +43,14 @@ const CHANGE = {
   ...REPORT_OPTIONS,
 };
 const FILES = listOf(OBJECT);
-const REPOSITORY = { files: FILES, bases: optional(listOf(OBJECT)), level: ANY, folder: optional(TEXT), name: optional(TEXT), ...REPORT_OPTIONS };
+const REPOSITORY = {
+  files: FILES,
+  bases: optional(listOf(OBJECT)),
+  level: ANY,
+  folder: optional(TEXT),
+  name: optional(TEXT),
+  ...REPORT_OPTIONS,
+};
 const FILE = { name: TEXT, text: TEXT, isReference: optional(FLAG), isGarbled: optional(FLAG) };
 const VERSIONS = checking(
   "a whole number up to a million",
@@ -47,7 +58,11 @@ const VERSIONS = checking(
 );
 
 /** To the engine, a member that is `undefined` is not the same as one left out. */
-export const reportOptions = ({ allow = [], brief = false, cases = false }: wasm.ReportOptions) => ({ allow, brief, cases });
+export const reportOptions = ({ allow = [], brief = false, cases = false }: wasm.ReportOptions) => ({
+  allow,
+  brief,
+  cases,
+});
 
 export function fileNames(names: wasm.FileNames = {}): wasm.FileNames {
   const { candidate, references = [], versions = [] } = needMembers("names", names, NAMES);
@@ -55,7 +70,13 @@ export function fileNames(names: wasm.FileNames = {}): wasm.FileNames {
 }
 
 export function check(change: Change): wasm.CheckReport {
-  const { versions, candidate, level = "BACKWARD", notRenames = [], names } = needMembers("change", change, CHANGE);
+  const {
+    versions,
+    candidate,
+    level = "BACKWARD",
+    notRenames = [],
+    names,
+  } = needMembers("change", change, CHANGE);
   return guarded(() =>
     wasm.check(
       versions.map(({ handle }) => handle.share()),
@@ -70,7 +91,12 @@ export function check(change: Change): wasm.CheckReport {
 
 /** Checks every file of a folder, against the same folder as it was at each base. */
 export function checkRepository(repository: wasm.Repository & wasm.ReportOptions): wasm.CheckReport {
-  const { bases = [], level = "BACKWARD", folder = "", name } = needMembers("repository", repository, REPOSITORY);
+  const {
+    bases = [],
+    level = "BACKWARD",
+    folder = "",
+    name,
+  } = needMembers("repository", repository, REPOSITORY);
   let size = 0;
   const filesOf = ({ files }: Pick<wasm.Repository, "files">) =>
     files.map((file) => {
@@ -78,7 +104,10 @@ export function checkRepository(repository: wasm.Repository & wasm.ReportOptions
       size += text.length;
       return { name, text, isReference, isGarbled };
     });
-  const olds = bases.map((base) => ({ name: needMembers("base", base, { name: TEXT, files: FILES }).name, files: filesOf(base) }));
+  const olds = bases.map((base) => ({
+    name: needMembers("base", base, { name: TEXT, files: FILES }).name,
+    files: filesOf(base),
+  }));
   const given = { folder, name, level, files: filesOf(repository), bases: olds };
   return guarded(() => wasm.checkRepository(given, Math.min(size, 2 ** 31), reportOptions(repository)));
 }

@@ -2,17 +2,17 @@ import {
   type Case,
   type CheckReport,
   Evaluation,
-  type Level,
-  type ReportOptions,
   type FormatSize,
+  type Level,
   type MessageFile,
   type Output,
+  type ReportOptions,
   type RoundTrip,
   type Summary,
 } from "../../wasm/full.js";
 import { ANY, BYTES, need, needMembers } from "./arguments.js";
-import { REPORT_OPTIONS, reportOptions } from "./check.js";
 import { forEngine } from "./case.js";
+import { REPORT_OPTIONS, reportOptions } from "./check.js";
 import { guarded } from "./engine.js";
 
 export type Report = Summary & Output;

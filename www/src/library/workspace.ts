@@ -66,7 +66,11 @@ export class Workspace extends Owner<wasm.Workspace> {
   }
 
   /** The review, with the report of `avro-playground check`. */
-  check(subject: string, draft: wasm.Draft, options: wasm.ReportOptions & { names?: wasm.FileNames } = {}): wasm.SubjectCheck {
+  check(
+    subject: string,
+    draft: wasm.Draft,
+    options: wasm.ReportOptions & { names?: wasm.FileNames } = {},
+  ): wasm.SubjectCheck {
     const { names } = needMembers("options", options, { names: optional(OBJECT), ...REPORT_OPTIONS });
     return guarded(() =>
       this.handle.check(named(subject), defined("draft", draft), fileNames(names), reportOptions(options)),

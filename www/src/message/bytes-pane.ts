@@ -6,7 +6,6 @@ import { FRAMINGS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, number, select, typedIn } from "../ui/widgets.js";
 import { type Context, firstError } from "./context.js";
-import { makeSample } from "./sample.js";
 
 const COLOURS = 6;
 const COLUMNS = ["Offset", "Bytes", "Path", "Role", "Value"];
@@ -104,15 +103,6 @@ export class BytesPane {
       ${writeFraming && !["bare", "single-object"].includes(writeFraming) ? html`<input class="id" aria-label="Schema id" placeholder="id" .value=${schemaId} @input=${typed}>` : nothing}`;
   }
 
-  /** With a valid writer and no data, one click gives something to look at. */
-  #sampleOffer(prompt: string): TemplateResult | undefined {
-    const { model, readOnly } = this.#context;
-    const { record, bytes, source } = model.case;
-    const hasData = record?.trim() || (source !== "record" && bytes?.trim());
-    if (readOnly || hasData || !model.report?.writer.fingerprints) return undefined;
-    return html`<div class="empty offer"><p>${prompt}</p>${button("Use a sample record", () => makeSample(model), { kind: "outlined" })}</div>`;
-  }
-
   template(): TemplateResult {
     const { model } = this.#context;
     const { report } = model;
@@ -127,9 +117,9 @@ export class BytesPane {
         : "Type a record, or paste bytes, to see each byte explained.";
     const content = report?.byteCount
       ? html`${this.#grid.dom}${this.#table.dom}<p class="detail" aria-live="polite">${this.#detail()}</p>`
-      : (this.#sampleOffer(absent) ?? empty(hasBytes ? "This value takes no bytes." : report ? absent : ""));
+      : empty(hasBytes ? "This value takes no bytes." : report ? absent : "");
     return html`<div class="pane wide">
-      <div class="bar"><span class="title">Bytes${hasBytes ? ` · ${number(report.byteCount)}` : ""}</span>${this.#framing()}<span class="gap"></span>${hasBytes ? exports : nothing}</div>
+      <div class="bar"><span class="title">Bytes${hasBytes ? ` · ${number(report.byteCount)}` : ""}</span>${this.#framing()}<span class="gap"></span>${hasBytes ? exports : nothing}${this.#context.layout.button("bytes")}</div>
       <div class="body result">${report?.message ? notice("note", report.message.summary) : nothing}${content}</div>
     </div>`;
   }

@@ -1,5 +1,6 @@
 // What the Message view's panes share.
 import type { Problem, Range } from "../../wasm/full.js";
+import type { Layout } from "./layout.js";
 import type { Model } from "./model.js";
 
 export const PANES = ["writer", "reader", "record", "verdict", "bytes", "resolved", "findings"] as const;
@@ -7,6 +8,7 @@ export type PaneName = (typeof PANES)[number];
 
 export interface Context {
   model: Model;
+  layout: Layout;
   root: ShadowRoot;
   readOnly: boolean;
   /** The address of the site, for links to the manual. */

@@ -8,7 +8,6 @@ import { DIALECTS, FRAMINGS } from "../ui/labels.js";
 import { button, filePicker, messageOf, number, prose, select, sign, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { type Context, firstError } from "./context.js";
-import { makeSample } from "./sample.js";
 
 const NOTATIONS: Record<Notation, string> = {
   hex: "Hex",
@@ -92,6 +91,13 @@ export class DataPane {
     return pane === "record" || pane === "bytes" ? this.#editors[pane] : undefined;
   }
 
+  #makeSample(): Promise<void> {
+    const { model } = this.#context;
+    return model.attempt(async () =>
+      model.act("Made a sample.", { record: await model.session.ask("sample"), source: "record" }),
+    );
+  }
+
   #recordActions(): TemplateResult {
     const { model } = this.#context;
     const format = async () => {
@@ -99,7 +105,7 @@ export class DataPane {
       const record = await call("formatJson", text);
       if (record && this.#editors.record.text === text) model.edit({ record });
     };
-    return html`${button("Sample", () => makeSample(model), { title: "Make up a record from the writer schema" })}${button("Format", () => model.attempt(format))}`;
+    return html`${button("Sample", () => this.#makeSample(), { title: "Make up a record from the writer schema" })}${button("Format", () => model.attempt(format))}`;
   }
 
   #rewrite(label: string, dialect: Dialect): TemplateResult {
@@ -124,6 +130,8 @@ export class DataPane {
       ? html`<button type="button" class="status bad" @click=${() => error.range && selectRanges([error.range], true)}>${sign("bad", "Error")}<span>${prose(error.message)}</span></button>`
       : html`<span class="status result" title=${report?.record?.summary ?? nothing}><span>${prose(report?.record?.summary ?? "")}</span></span>`;
     if (this.#source === "record") {
+      if (!readOnly && !input.record?.trim() && report?.writer.fingerprints)
+        return button("Use a sample record", () => this.#makeSample(), { kind: "outlined" });
       const other = report?.record?.dialect === "plain" ? "avro" : "plain";
       return html`${status}${report?.record && !readOnly ? this.#rewrite(`As ${DIALECTS[other]}`, other) : nothing}`;
     }
@@ -177,7 +185,7 @@ export class DataPane {
         ? html`${dialect}${this.#recordActions()}`
         : html`${lookUp}${filePicker("Open file", (files) => this.#load("bytes", files))}`;
     return html`<div class="pane">
-      <div class="bar">${tabs("Input", { record: "Record", bytes: "Bytes" }, source, (source) => model.edit({ source }))}<span class="gap"></span>${readOnly ? nothing : actions}</div>
+      <div class="bar">${tabs("Input", { record: "Record", bytes: "Bytes" }, source, (source) => model.edit({ source }))}<span class="gap"></span>${readOnly ? nothing : actions}${this.#context.layout.button("record")}</div>
       ${Object.entries(this.#editors).map(([name, editor]) => html`<div class="editor" ?hidden=${name !== source}>${editor.dom}</div>`)}
       ${this.#messages()}
       <div class="bar foot">${this.#footer()}</div>

@@ -9,7 +9,7 @@ export const waiting = ({ failure }: { failure?: string }) =>
   failure ? notice("bad", failure) : empty("Working it out…");
 
 /** A schema has fingerprints as long as its mistakes leave the bytes defined. */
-const hasPair = (report: Summary | undefined): report is Summary =>
+export const hasPair = (report: Summary | undefined): report is Summary =>
   Boolean(report?.writer.fingerprints && report.reader?.fingerprints);
 
 function registryCheck(

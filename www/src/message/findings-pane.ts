@@ -1,36 +1,39 @@
 // Mistakes in the input, and what the change does: each finding with its witness and its fixes.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Case, FindingView, Fix, Problem, Range, Severity, Side } from "../../wasm/full.js";
+import type { Case, Problem, Range, Side } from "../../wasm/full.js";
 import { nameOf, notRenamesInUse } from "../library/case.js";
-import { button, empty, notice, number, prose, sign, type Tone, tabs } from "../ui/widgets.js";
+import { button, empty, notice, number, prose, sign, tabs } from "../ui/widgets.js";
+import type { ChangesPane } from "./changes-pane.js";
 import type { Context } from "./context.js";
 import { otherFormats, registryAnswer, roundTrip, waiting } from "./extras.js";
+import { FindingItems } from "./finding-items.js";
 import { referencesOf } from "./sides.js";
 
-const SEVERITIES: Record<Severity, [Tone, string]> = {
-  breaks: ["bad", "Breaks"],
-  loses: ["warn", "Loses data"],
-  note: ["note", "Note"],
+const TABS = {
+  findings: "Findings",
+  changes: "Changes",
+  registry: "Registry check",
+  roundTrip: "Round trip",
+  formats: "Sizes",
 };
-const TABS = { findings: "Findings", registry: "Registry check", roundTrip: "Round trip", formats: "Sizes" };
 
 function placeOf(input: Case, { pane, reference }: Range): string {
   if (reference === undefined) return pane;
   return `${pane} ${nameOf(referencesOf(input, pane as Side)[reference] ?? "") || `reference ${reference + 1}`}`;
 }
 
-const identity = ({ rule, path }: FindingView) => `${rule} ${path}`;
-
 export class FindingsPane {
   readonly #context: Context;
   tab: keyof typeof TABS = "findings";
-  /** The finding whose fixes are open. */
-  #fixing: string | undefined;
+  readonly #items: FindingItems;
+  #changes: ChangesPane | undefined;
+  #loading: Promise<void> | undefined;
   /** Kept for each case, since finding them reads both schemas and even pointing draws again. */
   #denials: { of: Case; pairs: Case["notRenames"] } | undefined;
 
   constructor(context: Context) {
     this.#context = context;
+    this.#items = new FindingItems(context);
   }
 
   #problem(problem: Problem): TemplateResult {
@@ -46,52 +49,6 @@ export class FindingsPane {
     return html`<li>${severity === "error" ? sign("bad", "Error") : sign("warn", "Warning")}<div>
       <button type="button" class="sentence" @click=${show}>${prose(message)}</button>
       <div class="actions">${fix && !readOnly ? button(fix.title, () => model.isStale || applyQuickFix(problem), { kind: "outlined" }) : nothing}<span class="place">${where}</span></div>
-    </div></li>`;
-  }
-
-  #fix({ title, diff, side: _, ...texts }: Fix): TemplateResult {
-    const { model, readOnly } = this.#context;
-    const apply = () => model.isStale || model.act(`Applied: ${title}.`, texts);
-    const hunks = diff.map(
-      ({ before, removed, added, after }) =>
-        html`<div>${before}${removed ? html`<del>${removed}</del>` : nothing}${added ? html`<ins>${added}</ins>` : nothing}${after}</div>`,
-    );
-    return html`<div class="fix"><div class="heading"><span>${prose(title)}</span>${readOnly ? nothing : button("Apply", apply, { kind: "primary" })}</div><div class="diff">${hunks}</div></div>`;
-  }
-
-  #fixes(index: number): TemplateResult {
-    const answer = this.#context.model.answer("fixes", index);
-    return answer.value
-      ? html`${answer.value.length > 0 ? answer.value.map((fix) => this.#fix(fix)) : empty("No single edit removes this without breaking something else.")}`
-      : waiting(answer);
-  }
-
-  #finding(finding: FindingView, index: number): TemplateResult {
-    const { model, select, site, redraw, readOnly } = this.#context;
-    const { severity, rename } = finding;
-    const [tone, certainly] = SEVERITIES[severity];
-    const label = severity === "loses" && rename ? "May lose data" : certainly;
-    const isOpen = this.#fixing === identity(finding);
-    const showWitness = async () => {
-      const record = await model.session.ask("witness", index);
-      if (!record) throw new Error("The writer has no record that reaches this place.");
-      model.act("Loaded a record that shows it.", { record, source: "record" });
-    };
-    const toggle = () => {
-      this.#fixing = isOpen ? undefined : identity(finding);
-      redraw();
-    };
-    const deny = (pair: [string, string]) =>
-      model.isStale ||
-      model.act("Marked as not a rename.", { notRenames: [...(model.case.notRenames ?? []), pair] });
-    const actions = html`${severity === "note" ? nothing : button("Show a record", () => model.isStale || model.attempt(showWitness), { kind: "outlined" })}
-      <button type="button" class="outlined" aria-expanded=${isOpen} @click=${toggle}>Fix it</button>
-      ${rename && !readOnly ? button("Not a rename", () => deny(rename), { kind: "outlined" }) : nothing}`;
-    return html`<li>${sign(tone, label)}<div>
-      <button type="button" class="sentence" @click=${() => select([finding.writerRange, finding.readerRange])}>${prose(finding.message)}</button>
-      <div class="actions">${severity === "note" && !rename ? nothing : actions}
-        <span class="place">${label} · <a href="${site}docs/rules.html#${finding.rule}" target="_blank" rel="noreferrer">${finding.rule}</a></span></div>
-      ${isOpen ? this.#fixes(index) : nothing}
     </div></li>`;
   }
 
@@ -124,7 +81,7 @@ export class FindingsPane {
       reverseVerdict && reverseVerdict !== "reads" && reader
         ? notice(
             "note",
-            "These findings are for the reader reading the writer's data. Swap the schemas to see the reverse.",
+            html`These findings are for the reader reading the writer's data. ${button("See both directions", () => this.#choose("changes"), { kind: "outlined" })}`,
           )
         : nothing;
     if (this.#denials?.of !== model.case)
@@ -132,24 +89,36 @@ export class FindingsPane {
     const denied = (this.#denials.pairs ?? []).map((pair) => this.#denied(pair));
     if (listed.length + findings.length + denied.length === 0)
       return html`${empty(!verdict ? "" : reader ? "No findings: the reader gets every value as it was written." : "No mistakes. Paste a reader schema to check a change.")}${reverse}`;
-    return html`<ul class="findings">${listed.slice(0, 100).map((problem) => this.#problem(problem))}${findings.map((finding, index) => this.#finding(finding, index))}${denied}</ul>
+    return html`<ul class="findings">${listed.slice(0, 100).map((problem) => this.#problem(problem))}${findings.map((finding, index) => this.#items.draw(finding, [index, false]))}${denied}</ul>
       ${more > 0 ? button(`Show more of the other ${number(more)}`, () => model.showMoreFindings()) : nothing}${reverse}`;
   }
 
-  template(): TemplateResult {
+  #changesTable(): TemplateResult {
     const { model, redraw } = this.#context;
-    const choose = (tab: keyof typeof TABS) => {
-      this.tab = tab;
+    this.#loading ??= model.attempt(async () => {
+      const { ChangesPane } = await import("./changes-pane.js");
+      this.#changes = new ChangesPane(this.#context, this.#items);
       redraw();
-    };
+    });
+    return this.#changes?.template() ?? waiting({});
+  }
+
+  #choose(tab: keyof typeof TABS): void {
+    this.tab = tab;
+    this.#context.redraw();
+  }
+
+  template(): TemplateResult {
+    const { model, layout } = this.#context;
     const content = {
       findings: () => this.#findings(),
+      changes: () => this.#changesTable(),
       registry: registryAnswer,
       roundTrip,
       formats: otherFormats,
     }[this.tab](model);
-    return html`<div class="pane">
-      <div class="bar">${tabs("Explanations", TABS, this.tab, choose)}</div>
+    return html`<div class="pane explains">
+      <div class="bar">${tabs("Explanations", TABS, this.tab, (tab) => this.#choose(tab))}<span class="gap"></span>${layout.button("findings")}</div>
       <div class="body scrolls result" role="tabpanel" tabindex="0" aria-label=${TABS[this.tab]}>${content}</div>
     </div>`;
   }

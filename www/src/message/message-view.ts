@@ -1,7 +1,8 @@
 // The Message view: two schemas and a record in; bytes, the resolved record and findings out.
 import { html, nothing, render, type TemplateResult } from "lit";
 import type { Case, Range, Summary } from "../../wasm/full.js";
-import layout from "../styles/message.css?inline";
+import { sourceOf } from "../library/case.js";
+import styles from "../styles/message.css?inline";
 import { adoptStyles } from "../ui/browser.js";
 import { SHARED_STYLES } from "../ui/styles.js";
 import { button, notice, prose } from "../ui/widgets.js";
@@ -9,6 +10,7 @@ import { BytesPane } from "./bytes-pane.js";
 import { type Context, PANES, type PaneName } from "./context.js";
 import { DataPane } from "./data-pane.js";
 import { FindingsPane } from "./findings-pane.js";
+import { Layout } from "./layout.js";
 import { Model } from "./model.js";
 import { ResolvedPane } from "./resolved-pane.js";
 import { SchemaPane } from "./schema-pane.js";
@@ -63,6 +65,7 @@ export class MessageView {
     this.#options = options;
     this.#context = {
       model,
+      layout: new Layout(options.fills ?? false, redraw),
       root,
       redraw,
       site: options.site,
@@ -73,6 +76,7 @@ export class MessageView {
       applyQuickFix: ({ range, fix }) => range && fix && editorAt(range)?.apply(fix.edits),
       select: (ranges, focus) => {
         const editors = ranges.map(editorAt);
+        if (focus) this.#context.layout.maximised = undefined;
         this.#draw();
         for (const [index, range] of ranges.entries()) editors[index]?.select(range, focus);
       },
@@ -84,7 +88,7 @@ export class MessageView {
     };
     this.#outputs = { bytes: new BytesPane(this.#context), resolved: new ResolvedPane(this.#context) };
     this.#findings = new FindingsPane(this.#context);
-    adoptStyles(root, ...SHARED_STYLES, layout);
+    adoptStyles(root, ...SHARED_STYLES, styles);
     this.#container.className = options.fills ? "frame fills" : "frame";
     this.#container.addEventListener("keydown", (event) => this.#undoAction(event), { capture: true });
     root.replaceChildren(this.#container);
@@ -112,8 +116,18 @@ export class MessageView {
     return this.#context.model.isStale ? undefined : this.report;
   }
 
+  /** The case as `check` judges it, with a link to it if there is one. */
+  async markdownReport(link: string | undefined): Promise<string> {
+    const [{ asMarkdown }, report] = await Promise.all([
+      import("../library/report/markdown.js"),
+      this.#context.model.session.ask("check", undefined, { brief: true }),
+    ]);
+    return asMarkdown(report, link ? [["", link]] : []);
+  }
+
   show(input: Case, tab: FindingsPane["tab"] = "findings"): void {
     this.#findings.tab = tab;
+    this.#context.layout.maximised = undefined;
     this.#context.model.hasChosenNewer = false;
     this.#context.model.load(input);
   }
@@ -137,7 +151,7 @@ export class MessageView {
 
   #draw(): void {
     this.#isDrawDue = false;
-    const { model, readOnly } = this.#context;
+    const { model, readOnly, layout } = this.#context;
     const { panes = PANES, footer } = this.#options;
     const swap = button(
       "⇄ Swap",
@@ -159,13 +173,16 @@ export class MessageView {
     const row = (...names: PaneName[]) => {
       const shown = names.filter((name) => panes.includes(name));
       return shown.length > 0
-        ? html`<div class="row ${names[0]}-row">${shown.map((name) => templates[name]())}</div>`
+        ? html`<div class="row ${names[0]}-row">${shown.map((name, index) => html`${index > 0 ? layout.edge(`the ${name} pane`, "width") : nothing}${templates[name]()}`)}</div>`
         : nothing;
     };
     const { lastAction, failure, isSlow, isStale } = model;
-    const view = html`<div class="view ${isSlow ? "slow" : ""}" aria-busy=${isStale}>
+    // An embed that lists its panes keeps them all.
+    const lacksData = !this.#options.panes && !model.case[sourceOf(model.case)]?.trim();
+    const states = [isSlow && "slow", lacksData && "no-data", layout.maximised && "maximised"];
+    const view = html`<div class="view ${states.filter(Boolean).join(" ")}" aria-busy=${isStale}>
       ${failure ? html`<div role="alert">${notice("bad", failure)}</div>` : nothing}
-      ${row("writer", "reader", "record")}${row("verdict")}${row("bytes", "resolved", "findings")}${footer?.()}
+      ${row("writer", "reader", "record")}${layout.edge("the results", "height")}${row("verdict")}${row("bytes", "resolved", "findings")}${footer?.()}
       <div class="toast" role="status">${lastAction ? html`<div><span>${prose(lastAction.said)}</span>${button("Undo", () => model.undo(), { kind: "outlined" })}${button("Dismiss", () => model.dismiss())}</div>` : nothing}</div>
     </div>`;
     const focused = this.#context.root.activeElement;

@@ -28,6 +28,8 @@ export class Model {
   isSlow = false;
   /** The last edit made by a button, while it can still be undone. */
   lastAction: { said: string; before: Case } | undefined;
+  /** The finding that a case's record was loaded to show. */
+  shown: { case: Case; finding: number; message: string } | undefined;
   /** Whether the user said which schema is newer, rather than the example or link that the case came from. */
   hasChosenNewer = false;
   readonly #on: Listeners;
@@ -115,7 +117,7 @@ export class Model {
 
   /** What the engine says to a costly question about the current report. Empty until the answer arrives. */
   answer<Q extends Question>(question: Q, ...args: Parameters<Evaluation[Q]>): Answer<Q> {
-    const [key, answers] = [`${question} ${args}`, this.#answers];
+    const [key, answers] = [JSON.stringify([question, args]), this.#answers];
     if (!answers.has(key) && !this.isStale) {
       answers.set(key, {});
       void this.session

@@ -6,6 +6,7 @@ import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, select } from "../ui/widgets.js";
 import { type Context, firstError } from "./context.js";
 import { lineContent } from "./lines.js";
+import type { Model } from "./model.js";
 
 export class ResolvedPane {
   readonly #context: Context;
@@ -30,6 +31,19 @@ export class ResolvedPane {
   reported(report: Summary | undefined): void {
     this.#focus = undefined;
     this.#list.reset(report?.lineCount ?? 0, report?.lines);
+    void this.#pointAtShown().catch(() => {});
+  }
+
+  /** The finding that the record was loaded to show, until anything is edited. */
+  get #shown(): Model["shown"] {
+    const { shown, case: input } = this.#context.model;
+    return shown?.case === input ? shown : undefined;
+  }
+
+  async #pointAtShown(): Promise<void> {
+    const { model } = this.#context;
+    const at = this.#shown && (await model.session.ask("lineOf", this.#shown.finding));
+    if (at !== undefined) await model.point({ target: "line", at });
   }
 
   light(focus: Focus | undefined): void {
@@ -65,12 +79,16 @@ export class ResolvedPane {
         ? "No result until the mistakes are fixed."
         : "What the reader gets appears here.";
     const hasReadNothing = failure && report?.lineCount === 1 && report.lines[0]?.mark === "failed";
-    const lines = html`${isResolved ? nothing : html`<p class="caption">Read so far</p>`}${this.#list.dom}`;
+    const own = report?.showsEveryFault ? this.#shown : undefined;
+    const caption = report?.showsEveryFault
+      ? "The reader stops at the first fault. Every fault in the record is marked."
+      : "Read so far";
+    const lines = html`${isResolved ? nothing : html`<p class="caption">${caption}</p>`}${this.#list.dom}`;
     return html`<div class="pane">
       <div class="bar"><span class="title">Resolved</span>
         ${select("Dialect of the output", DIALECTS, model.case.output ?? "plain", (output) => model.edit({ output }))}<span class="gap"></span>
-        ${isResolved ? copyButton("Copy JSON", async () => (await model.session.ask("resolved"))?.trimEnd() ?? "") : nothing}</div>
-      <div class="body result">${failure && !isResolved ? notice("bad", failure.message) : nothing}${this.#choices()}
+        ${isResolved ? copyButton("Copy JSON", async () => (await model.session.ask("resolved"))?.trimEnd() ?? "") : nothing}${this.#context.layout.button("resolved")}</div>
+      <div class="body result">${failure && !isResolved ? notice("bad", (own ?? failure).message) : nothing}${this.#choices()}
         ${report?.lineCount && !hasReadNothing ? lines : failure || !report ? nothing : empty(absent)}</div>
     </div>`;
   }

@@ -153,7 +153,7 @@ export class SchemaPane {
     const files = this.#files?.template();
     return html`<div class="pane">
       <div class="bar"><span class="title">${this.#title} schema</span>${extra}<span class="gap"></span>
-        ${readOnly ? nothing : this.#actions((this.#files?.syntax ?? syntax) === "idl")}</div>
+        ${readOnly ? nothing : this.#actions((this.#files?.syntax ?? syntax) === "idl")}${this.#context.layout.button(this.#side)}</div>
       ${files}
       <div class="editor" ?hidden=${Boolean(this.#files?.hidesMain)}>${this.#editor.dom}</div>
       ${unwrapped ? notice("note", unwrapped) : nothing}

@@ -106,7 +106,9 @@ function drawHeader(): void {
     return html`<a class="button" href="./${searchFor(name)}" aria-current=${name === view ? "page" : nothing} @click=${open}>${VIEWS[name]}</a>`;
   };
   const share = reporting(async () =>
-    (await import("./share-dialog.js")).openShareDialog(shared(message.case), message.currentReport),
+    (await import("./share-dialog.js")).openShareDialog(shared(message.case), message.currentReport, (link) =>
+      message.markdownReport(link),
+    ),
   );
   const embed = reporting(async () =>
     (await import("./embed-dialog.js")).openEmbedDialog(shared(message.case), message.currentReport),

@@ -4,7 +4,7 @@ import type { MatrixCell, SubjectView, VersionView } from "../../wasm/full.js";
 import { verdictSign } from "../ui/labels.js";
 import { button, empty, select } from "../ui/widgets.js";
 import type { Model } from "./model.js";
-import { answered, diffOf, pager } from "./parts.js";
+import { answered, changesOf, pager } from "./parts.js";
 
 /** The matrix shows this many versions each way, and is paged beyond that. */
 const SIDE = 12;
@@ -62,7 +62,7 @@ export class HistoryPanel {
       choice && choice in options ? choice : String(otherwise ?? live[0]);
     const [from, to] = [chosen(choices.from, live.at(-2)), chosen(choices.to, live.at(-1))];
     return html`<div class="cluster"><h3>Difference</h3>${select("From version", options, from, (from) => model.set(choices, { from }))} to ${select("To version", options, to, (to) => model.set(choices, { to }))}</div>
-      ${answered(model.watch(`diff ${subject}`, "diff", subject, Number(from), Number(to)), diffOf)}`;
+      ${answered(model.watch(`diff ${subject}`, "diff", subject, Number(from), Number(to)), (changes) => changesOf(model, subject, changes))}`;
   }
 
   #version(subject: string, { version, id, deleted, references, usedBy }: VersionView): TemplateResult {

@@ -1,7 +1,8 @@
 // Templates that several of the Registry view's panels use.
 import { html, nothing, type TemplateResult } from "lit";
-import type { DiffLine, Harm, Judgement, Level, Mode, Review, Scope } from "../../wasm/full.js";
+import type { ExplainedChange, Harm, Judgement, Level, Mode, Review, Scope } from "../../wasm/full.js";
 import * as allowed from "../library/settings.js";
+import { changeSentence, changeTable, effectCells } from "../ui/change-table.js";
 import { verdictSign } from "../ui/labels.js";
 import { button, notice, number, prose, type Tone } from "../ui/widgets.js";
 import type { Answer, Model } from "./model.js";
@@ -13,7 +14,6 @@ const named = <T extends string>(...names: T[]) =>
 export const LEVELS: Record<Level, string> = named(...allowed.LEVELS);
 export const MODES: Record<Mode, string> = named(...allowed.MODES);
 
-const SHOWN_LINES = 300;
 const JUDGEMENTS: Record<Judgement, Tone> = {
   existing: "note",
   acceptable: "good",
@@ -32,33 +32,40 @@ export function answered<T>(
 export class Pager {
   #shown = new Map<string, number>();
 
-  draw<T>(model: Model, place: string, items: T[], draw: (item: T) => unknown, step = 30): TemplateResult {
+  /** The items to show, and a button for more if some are left. */
+  page<T>(model: Model, place: string, items: T[], step: number): [T[], TemplateResult | undefined] {
     const shown = this.#shown.get(place) ?? step;
     const more = () => {
       this.#shown.set(place, shown + step);
       model.redraw();
     };
-    return html`${items.slice(0, shown).map(draw)}${items.length > shown ? html`<li>${button(`Show more of the other ${number(items.length - shown)}`, more)}</li>` : nothing}`;
+    const rest = items.length - shown;
+    return [
+      items.slice(0, shown),
+      rest > 0 ? button(`Show more of the other ${number(rest)}`, more) : undefined,
+    ];
+  }
+
+  draw<T>(model: Model, place: string, items: T[], draw: (item: T) => unknown, step = 30): TemplateResult {
+    const [shown, more] = this.page(model, place, items, step);
+    return html`${shown.map(draw)}${more ? html`<li>${more}</li>` : nothing}`;
   }
 }
 
 export const pager = new Pager();
 
-export function diffOf(lines: DiffLine[]): TemplateResult {
-  const line = ({ kind, text }: DiffLine) =>
-    kind === "added"
-      ? html`<ins>+ ${text}</ins>`
-      : kind === "removed"
-        ? html`<del>- ${text}</del>`
-        : html`<span>  ${text}</span>`;
-  if (lines.length === 0) return html`<p class="aside">No difference.</p>`;
-  return html`<pre>${lines.slice(0, SHOWN_LINES).map(line)}${lines.length > SHOWN_LINES ? `And ${number(lines.length - SHOWN_LINES)} more lines.` : ""}</pre>`;
+export function changesOf(model: Model, place: string, changes: ExplainedChange[]): TemplateResult {
+  if (changes.length === 0) return html`<p class="aside">No difference.</p>`;
+  const row = (change: ExplainedChange) =>
+    html`<tr><td>${changeSentence(change)}</td>${effectCells(change)}</tr>`;
+  const [shown, more] = pager.page(model, `changes ${place}`, changes, 30);
+  return html`${changeTable(["New readers, old data", "Old readers, new data"], shown.map(row))}${more ?? nothing}`;
 }
 
 export function reviewOf(
   model: Model,
   place: string,
-  { judgement, summary, consumers, versions, registry }: Review,
+  { judgement, summary, consumers, versions, registry, changes }: Review,
 ): TemplateResult {
   const check = ({
     title,
@@ -70,7 +77,7 @@ export function reviewOf(
     <b>${title}</b>${registry?.accepts ? " (the registry lets this pass)" : ""}
     ${findings.slice(0, 5).map(({ message }) => html`<p>${prose(message)}</p>`)}${findings.length > 5 ? html`<p>And ${findings.length - 5} more.</p>` : nothing}
     <div class="actions">${button("Open in Message view", () => model.shell.openCase(input), { kind: "outlined" })}</div></div></li>`;
-  return html`${notice(JUDGEMENTS[judgement], summary)}
+  return html`${notice(JUDGEMENTS[judgement], summary)}${changes.length > 0 ? changesOf(model, place, changes) : nothing}
     <ul class="findings">${pager.draw(model, place, [...consumers, ...versions], check, 10)}</ul>
     ${judgement === "existing" ? nothing : html`<p class="aside">The real registry would ${registry.errorCode ? "refuse" : "accept"} it. ${prose(registry.message)}</p>`}`;
 }

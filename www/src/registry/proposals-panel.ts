@@ -5,7 +5,7 @@ import type { ProposalView, Status, SubjectView } from "../../wasm/full.js";
 import { button, checkbox, notice, type Tone, textField } from "../ui/widgets.js";
 import { DraftEditor } from "./draft-editor.js";
 import { ANONYMOUS, type Model } from "./model.js";
-import { answered, diffOf, pager, reviewOf } from "./parts.js";
+import { answered, pager, reviewOf } from "./parts.js";
 
 const STATUSES: Record<Status, [Tone, string]> = {
   pending: ["warn", "Awaits approval"],
@@ -46,7 +46,7 @@ export class ProposalsPanel {
     const review = model.watch(`proposal ${id}`, "reviewProposal", id);
     const signature = () => ({ who: owner, why: state.why });
     const as = owner ? ` as ${owner}` : "";
-    return html`${answered(review, (value) => html`${value.changes.length > 0 ? diffOf(value.changes) : nothing}${reviewOf(model, `proposal ${id}`, value)}`)}
+    return html`${answered(review, (value) => reviewOf(model, `proposal ${id}`, value))}
       <div class="cluster">${review.value?.judgement === "needs-acceptance" ? checkbox("Accept the loss of data", state.acceptLoss, (acceptLoss) => model.set(state, { acceptLoss })) : nothing}
         ${textField("Comment", state.why, (why) => model.set(state, { why }))}
         ${button(`Approve${as}`, () => model.act({ type: "approve", proposal: id, acceptLoss: state.acceptLoss }, signature()), { kind: "primary" })}

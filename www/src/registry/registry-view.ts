@@ -2,6 +2,7 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import type { Overview, SubjectLine, SubjectView } from "../../wasm/full.js";
 import { tagOf } from "../library/fragment.js";
+import changes from "../styles/changes.css?inline";
 import columns from "../styles/columns.css?inline";
 import styles from "../styles/registry.css?inline";
 import { adoptStyles } from "../ui/browser.js";
@@ -64,7 +65,7 @@ class RegistryView implements LoadedView {
       }),
       chosen: ({ name }) => model.set(this.#place, { subject: name, page: undefined }),
     });
-    adoptStyles(root, ...SHARED_STYLES, columns, styles);
+    adoptStyles(root, ...SHARED_STYLES, columns, changes, styles);
   }
 
   shown(): void {

@@ -28,7 +28,8 @@ function command({ level, title, message, details = [], place }: Annotation, fol
   const head = `::${level} ${properties.filter(Boolean).join(",")}::`;
   let text = head + data(message);
   // Escapes make a text longer, by an amount that depends on it.
-  for (let most = 2000; text.length >= LONGEST && most > 0; most >>= 1) text = head + data(clipped(message, most));
+  for (let most = 2000; text.length >= LONGEST && most > 0; most >>= 1)
+    text = head + data(clipped(message, most));
   for (const lines of details) {
     const longer = `${text}%0A${lines.map(data).join("%0A")}`;
     if (longer.length < LONGEST) text = longer;
@@ -39,7 +40,8 @@ function command({ level, title, message, details = [], place }: Annotation, fol
 /** `folder` is the way from the repository's root to where the report's paths start. */
 export function asAnnotations(report: CheckReport, links: Links, folder: string): string {
   const unlinked = new Map(links);
-  const alike = <T>(group: T[]) => (group.length > 1 ? [[`${number(group.length - 1)} more are like it.`]] : []);
+  const alike = <T>(group: T[]) =>
+    group.length > 1 ? [[`${number(group.length - 1)} more are like it.`]] : [];
   const causes = grouped(told(report), ({ group }) => group).flatMap((group) =>
     (group[0].item.fails ? group : group.slice(0, 1)).map((cause): Annotation => {
       const { item, pair } = cause;
@@ -50,10 +52,7 @@ export function asAnnotations(report: CheckReport, links: Links, folder: string)
         title: item.rule,
         place: item,
         message: `${pair.title}: ${item.message}`,
-        details: [
-          ...(item.fails ? detailsOf(cause) : alike(group)),
-          ...(link ? [[`Open it: ${link}`]] : []),
-        ],
+        details: [...(item.fails ? detailsOf(cause) : alike(group)), ...(link ? [[`Open it: ${link}`]] : [])],
       };
     }),
   );
@@ -76,7 +75,9 @@ export function asAnnotations(report: CheckReport, links: Links, folder: string)
       message: `${pair.title}: The registry refuses this: ${refusalOf(pair)}`,
     }),
   );
-  const all = [...mistakes, ...causes, ...refusals].sort((a, b) => Number(b.level === "error") - Number(a.level === "error"));
+  const all = [...mistakes, ...causes, ...refusals].sort(
+    (a, b) => Number(b.level === "error") - Number(a.level === "error"),
+  );
   const summary: Annotation = {
     level: report.ok ? "notice" : "error",
     title: "avro-playground",

@@ -20,7 +20,15 @@ import {
 const SIGNS = { reads: "✅", loses: "⚠️", breaks: "❌" };
 const WEIGHTS = { reads: 0, loses: 1, breaks: 3 };
 /** Bytes for each part. Together they stay under GitHub's 65,536 characters for a comment. */
-const ROOM = { opening: 5000, mistakes: 5000, changes: 18_000, events: 3000, fixes: 21_000, notes: 3000, links: 8500 };
+const ROOM = {
+  opening: 5000,
+  mistakes: 5000,
+  changes: 18_000,
+  events: 3000,
+  fixes: 21_000,
+  notes: 3000,
+  links: 8500,
+};
 
 const sentence = (text: string) => prose(clipped(text, 600));
 const name = (text: string) => code(clipped(text, 200));
@@ -32,7 +40,8 @@ function within<T>(room: number, items: T[], draw: (item: T) => string, joint: s
   for (const item of items) {
     const text = draw(item);
     room -= encoder.encode(text + joint).length;
-    if (room < 0) return `${drawn.join(joint)}\n\nAnd ${number(items.length - drawn.length)} more, for which there is no room here.`.trim();
+    if (room < 0)
+      return `${drawn.join(joint)}\n\nAnd ${number(items.length - drawn.length)} more, for which there is no room here.`.trim();
     drawn.push(text);
   }
   return drawn.join(joint);
@@ -40,7 +49,9 @@ function within<T>(room: number, items: T[], draw: (item: T) => string, joint: s
 
 function opening({ subject, ok, tally, remarks, rollout }: CheckReport): string {
   const order = rollout.map(({ message, schemas }) =>
-    schemas.length > 0 ? `**Rollout** of ${listed(schemas.map(name), 4)}: ${sentence(message)}` : `**Rollout:** ${sentence(message)}`,
+    schemas.length > 0
+      ? `**Rollout** of ${listed(schemas.map(name), 4)}: ${sentence(message)}`
+      : `**Rollout:** ${sentence(message)}`,
   );
   const paragraphs = [
     `### ${ok ? SIGNS.reads : SIGNS.breaks} ${sentence(subject)}: ${ok ? "passes" : "fails"}`,
@@ -55,23 +66,33 @@ function mistakeItems(mistakes: ReportedMistake[]): string[] {
   return grouped(mistakes, ({ group }) => group).flatMap((group) => {
     const { fails, severity } = group[0];
     const label = fails ? SIGNS.breaks : severity === "error" ? "Older error in" : "Warning in";
-    const shown = group.slice(0, fails ? 10 : 1).map((each) => `- ${label} ${at(each)}: ${sentence(each.message)}`);
+    const shown = group
+      .slice(0, fails ? 10 : 1)
+      .map((each) => `- ${label} ${at(each)}: ${sentence(each.message)}`);
     const rest = group.length - shown.length;
-    return rest > 0 ? [...shown.slice(0, -1), `${shown.at(-1)} There are ${number(rest)} more like it.`] : shown;
+    return rest > 0
+      ? [...shown.slice(0, -1), `${shown.at(-1)} There are ${number(rest)} more like it.`]
+      : shown;
   });
 }
 
 function changeTable({ changes, readers }: CheckReport): string {
-  const weight = ({ effects }: ReportedChange) => effects.reduce((sum, { verdict }) => sum + WEIGHTS[verdict], 0);
+  const weight = ({ effects }: ReportedChange) =>
+    effects.reduce((sum, { verdict }) => sum + WEIGHTS[verdict], 0);
   const effect = ({ verdict, words }: Effect) => `${SIGNS[verdict]} ${words}`;
-  const alike = grouped(changes, ({ change, effects }) => [change.description, ...effects.map(effect)].join());
+  const alike = grouped(changes, ({ change, effects }) =>
+    [change.description, ...effects.map(effect)].join(),
+  );
   const groups = alike.flatMap((rows) => (rows.length >= 4 ? [rows] : rows.map((row): typeof rows => [row])));
   const row = (rows: (typeof groups)[number]) => {
     const [{ change, effects }] = rows;
     const reaches = [...new Set(rows.flatMap(({ reaches }) => reaches))].map(name);
     const names = listed(rows.map(({ change }) => name(change.name)));
     const what = `${rows.length > 1 ? `Each of ${names}` : names} ${sentence(change.description)}`;
-    const cells = [reaches.length > 0 ? `${what}. Reaches ${listed(reaches, 3)}` : what, ...effects.map(effect)];
+    const cells = [
+      reaches.length > 0 ? `${what}. Reaches ${listed(reaches, 3)}` : what,
+      ...effects.map(effect),
+    ];
     return `| ${cells.map(cell).join(" | ")} |`;
   };
   groups.sort(([a], [b]) => weight(b) - weight(a));
@@ -102,10 +123,13 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
   const causes = told(report);
   const hasOneTitle = new Set(report.comparisons.map(({ title }) => title)).size === 1;
   // Those with a fix come first, so that a long run of one rule does not crowd out the others'.
-  const failures = causes.filter(({ item }) => item.fails).sort((a, b) => Number(!a.item.excerpt) - Number(!b.item.excerpt));
+  const failures = causes
+    .filter(({ item }) => item.fails)
+    .sort((a, b) => Number(!a.item.excerpt) - Number(!b.item.excerpt));
   const mistakes = (fail: boolean) => mistakeItems(report.mistakes.filter(({ fails }) => fails === fail));
   const refusals = unexplained(report).map(
-    (pair) => `- ${SIGNS.breaks} The registry refuses ${name(pair.type ?? pair.file)}: ${sentence(refusalOf(pair) ?? "")}`,
+    (pair) =>
+      `- ${SIGNS.breaks} The registry refuses ${name(pair.type ?? pair.file)}: ${sentence(refusalOf(pair) ?? "")}`,
   );
   const notes = grouped(
     causes.filter(({ item }) => !item.fails),
@@ -131,6 +155,10 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
 
 export const labelled = (links: Links, { comparisons }: CheckReport): [string, string][] =>
   [...links].map(([{ type, file, title }, address]) => [
-    comparisons.length === 1 ? "" : comparisons.every((other) => other.file === file && other.type === type) ? title : (type ?? file),
+    comparisons.length === 1
+      ? ""
+      : comparisons.every((other) => other.file === file && other.type === type)
+        ? title
+        : (type ?? file),
     address,
   ]);

@@ -4,7 +4,8 @@ import { printable } from "./printable.js";
 /** A word that Markdown and GitHub leave alone. */
 const PLAIN = /^\(?(?!www\.|GH-)[\p{L}\p{N}]+(?:['.,-][\p{L}\p{N}]+)*[).,;:?!]*$|^[().,;:?]*$/iu;
 
-const longestRun = (text: string) => (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+const longestRun = (text: string) =>
+  (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
 
 export function code(text: string): string {
   const fence = "`".repeat(longestRun(text) + 1);

@@ -24,7 +24,8 @@ export function grouped<T>(items: T[], key: (item: T) => unknown): [T, ...T[]][]
 }
 
 export function listed(names: string[], most = 8): string {
-  const shown = names.length > most + 1 ? [...names.slice(0, most), `${number(names.length - most)} more`] : names;
+  const shown =
+    names.length > most + 1 ? [...names.slice(0, most), `${number(names.length - most)} more`] : names;
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
@@ -72,7 +73,9 @@ export function eventsOf({ schemas }: CheckReport, mark = (name: string) => name
   const phrase = (events: [SchemaEvent, ...SchemaEvent[]]) => {
     const [{ file, from }] = events;
     const types = [...new Set(events.flatMap(({ type }) => type ?? []))].map(mark);
-    const where = from ? `from ${mark(from)} to ${mark(file)}` : `${types.length > 0 ? "in " : ""}${mark(file)}`;
+    const where = from
+      ? `from ${mark(from)} to ${mark(file)}`
+      : `${types.length > 0 ? "in " : ""}${mark(file)}`;
     return `${listed(types)} ${where}`.trim();
   };
   return grouped(schemas, ({ kind }) => kind).map((events) => [

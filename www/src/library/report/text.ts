@@ -59,28 +59,42 @@ function groupLines(group: [Told, ...Told[]]): string[] {
   const brief = (cause: Told) =>
     `${placeOf(cause.item)}: ${nameOf(cause)} ${cause.change?.description}. Accept: ${optionFor(cause.item)}`;
   const more = `${number(rest.length)} more of ${rule}:`;
-  const others = fails ? [more, ...indented(bounded(rest.map(brief)))] : [`${more} ${listed(rest.map(nameOf), 20)}`];
-  return [...full.flatMap((cause) => [sentenceOf(cause), ...indented(detailsOf(cause).flat())]), ...(rest.length > 0 ? others : [])];
+  const others = fails
+    ? [more, ...indented(bounded(rest.map(brief)))]
+    : [`${more} ${listed(rest.map(nameOf), 20)}`];
+  return [
+    ...full.flatMap((cause) => [sentenceOf(cause), ...indented(detailsOf(cause).flat())]),
+    ...(rest.length > 0 ? others : []),
+  ];
 }
 
 function comparisonSections(report: CheckReport, links: Links): string[][] {
   const causes = grouped(told(report), ({ pair }) => pair.title);
-  const titles = new Set([...causes.map(([{ pair }]) => pair.title), ...unexplained(report).map(({ title }) => title)]);
+  const titles = new Set([
+    ...causes.map(([{ pair }]) => pair.title),
+    ...unexplained(report).map(({ title }) => title),
+  ]);
   return [...titles].map((title) => {
     const own = causes.find(([{ pair }]) => pair.title === title) ?? [];
     const pairs = report.comparisons.filter((pair) => pair.title === title);
     const failing = pairs.filter(({ ok }) => !ok);
     const nameOf = ({ type, file }: (typeof pairs)[number]) => (pairs.length > 1 ? (type ?? file) : "this");
-    const [refused, accepted] = [false, true].map((answer) => failing.filter(({ registry }) => registry?.accepts === answer));
+    const [refused, accepted] = [false, true].map((answer) =>
+      failing.filter(({ registry }) => registry?.accepts === answer),
+    );
     const why = refused?.length === 1 && refused[0] ? `: ${refusalOf(refused[0])}` : ".";
     return [
       `${title}:`,
       ...grouped(own, ({ group }) => group).flatMap(groupLines),
       ...(refused?.length ? [`The registry refuses ${listed(refused.map(nameOf))}${why}`] : []),
-      ...(accepted?.length ? [`The registry accepts ${listed(accepted.map(nameOf))}, as it does not look for this.`] : []),
+      ...(accepted?.length
+        ? [`The registry accepts ${listed(accepted.map(nameOf))}, as it does not look for this.`]
+        : []),
       ...failing.flatMap((pair) => {
         const link = links.get(pair);
-        return link && link.length <= LONGEST_LINK ? `Open ${pairs.length > 1 ? nameOf(pair) : "it"}: ${link}` : [];
+        return link && link.length <= LONGEST_LINK
+          ? `Open ${pairs.length > 1 ? nameOf(pair) : "it"}: ${link}`
+          : [];
       }),
     ];
   });
@@ -92,14 +106,18 @@ function mistakeLines(group: [ReportedMistake, ...ReportedMistake[]]): string[] 
   const shown = fails ? 20 : group.length < ALIKE ? ALIKE : 1;
   const rest = group.slice(shown).map(({ file, line }) => (line ? `${file}:${line}` : file));
   return [
-    ...group.slice(0, shown).map((mistake) => `${placeOf(mistake)}: ${label}: ${clipped(mistake.message, 1000)}`),
+    ...group
+      .slice(0, shown)
+      .map((mistake) => `${placeOf(mistake)}: ${label}: ${clipped(mistake.message, 1000)}`),
     ...(rest.length > 0 ? indented([`${number(rest.length)} more like it: ${listed(rest, 4)}`]) : []),
   ];
 }
 
 function changeLines({ changes, readers }: CheckReport): string[] {
   const effectsOf = ({ effects }: ReportedChange) =>
-    effects.flatMap(({ verdict, words }, side) => (verdict === "reads" ? [] : ` ${readers[side]}: ${words}.`)).join("");
+    effects
+      .flatMap(({ verdict, words }, side) => (verdict === "reads" ? [] : ` ${readers[side]}: ${words}.`))
+      .join("");
   const sentence = (row: ReportedChange) => `${row.change.description}.${effectsOf(row)}`;
   const many = grouped(changes, sentence).filter((group) => group.length >= ALIKE);
   const gathered = new Set(many.flat());
@@ -123,7 +141,9 @@ function changeLines({ changes, readers }: CheckReport): string[] {
 
 export function asText(report: CheckReport, links: Links): string {
   const { tally, rollout, changes, mistakes } = report;
-  const order = rollout.map(({ message, schemas }) => (schemas.length > 0 ? `${listed(schemas, 4)}: ${message}` : message));
+  const order = rollout.map(({ message, schemas }) =>
+    schemas.length > 0 ? `${listed(schemas, 4)}: ${message}` : message,
+  );
   const mistakesThat = (fail: boolean) =>
     grouped(
       mistakes.filter(({ fails }) => fails === fail),
@@ -137,6 +157,8 @@ export function asText(report: CheckReport, links: Links): string {
     ...eventsOf(report).map(([heading, phrases]) => [`${heading}:`, ...indented(bounded(phrases), 2)]),
     mistakesThat(false),
   ];
-  const written = sections.filter((lines) => lines.length > 0).map((lines) => lines.map(printable).join("\n"));
+  const written = sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(printable).join("\n"));
   return `${written.join("\n\n")}\n`;
 }
