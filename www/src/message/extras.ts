@@ -9,7 +9,7 @@ export const waiting = ({ failure }: { failure?: string }) =>
   failure ? notice("bad", failure) : empty("Working it out…");
 
 /** A schema has fingerprints as long as its mistakes leave the bytes defined. */
-export const hasPair = (report: Summary | undefined): report is Summary =>
+export const hasPair = (report: Summary | undefined) =>
   Boolean(report?.writer.fingerprints && report.reader?.fingerprints);
 
 function registryCheck(
@@ -29,7 +29,7 @@ function registryCheck(
 export function registryAnswer(model: Model): TemplateResult {
   const { report } = model;
   const intro = `This shows what Confluent's registry would answer. ${report?.reader ? "It needs two valid schemas." : "Paste a reader schema to check a change."}`;
-  if (!hasPair(report)) return empty(intro);
+  if (!report || !hasPair(report)) return empty(intro);
   const checks = model.answer("registryChecks");
   if (!checks.value) return waiting(checks);
   return checks.value.length > 0
@@ -41,7 +41,7 @@ export function roundTrip(model: Model): TemplateResult {
   const { report } = model;
   const intro =
     "A service reads your record with the reader schema, and saves it back. This shows what the writer then finds.";
-  if (!hasPair(report) || !report.hasMessage) return empty(`${intro} It needs two schemas and a record.`);
+  if (!hasPair(report) || !report?.hasMessage) return empty(`${intro} It needs two schemas and a record.`);
   const answer = model.answer("roundTrip");
   if (!answer.value) return "value" in answer ? empty(`${intro} It needs a whole record.`) : waiting(answer);
   const { json, summary, lost, lines } = answer.value;
