@@ -50,6 +50,9 @@ async function main([name = "", ...args]: string[]): Promise<number> {
   }
   const chosen = Object.hasOwn(COMMANDS, name) && COMMANDS[name];
   if (!chosen) throw new Refusal(name ? `There is no command "${printable(name)}".\n\n${HELP}` : HELP);
+  // A check is over before optimised code pays off, and Node would wait for the optimiser before it exits.
+  if (chosen === check)
+    process.getBuiltinModule("node:v8").setFlagsFromString("--wasm-tiering-budget=200000000");
   await init();
   return chosen.run(name, args);
 }

@@ -140,6 +140,6 @@ test("generated pairs: a difference always shows, and the effects add up to the 
       );
     assert.equal(checkCompatibility({ writer: before, reader: after }).compatible, verdict !== "breaks");
     for (const { message } of advice)
-      assert.doesNotMatch(message, /no safe order.*(fully|is backward|is forward) compatible/i);
+      assert.doesNotMatch(message, /no safe order.*(Fully|Backward|Forward) compatible/);
   });
 });

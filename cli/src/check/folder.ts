@@ -195,5 +195,7 @@ export async function checkFolder(target: Target, options: Options): Promise<Che
     report.remarks.push(
       "Old and new both use --ref, so no change there is checked; --old-ref gives the old files.",
     );
+  if (report.mistakes.some(({ remedy }) => remedy === "references"))
+    report.remarks.push("To take types from another folder, give it with --ref.");
   return report;
 }

@@ -1,8 +1,6 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
-import sirv from "sirv";
 import { command, Refusal } from "../command.js";
 import { DEFAULT_PORT } from "../options.js";
 
@@ -17,6 +15,8 @@ export const serve = command({
   async run(_, { port = String(DEFAULT_PORT), host = "127.0.0.1" }) {
     if (!/^\d+$/.test(port) || Number(port) > 65535)
       throw new Refusal("--port must be a number from 0 to 65535.");
+    // Loaded here, so that no other command waits for them.
+    const [{ createServer }, { default: sirv }] = await Promise.all([import("node:http"), import("sirv")]);
     // The files are public, and a page on another origin needs this header to embed them.
     const files = sirv(fileURLToPath(new URL("../site", import.meta.url)), {
       dev: true,

@@ -131,6 +131,10 @@ impl<'a> Branches<'a> {
 
     /// A long union is described by what it gains and loses.
     pub fn describe(&self, [before, after]: &[String; 2]) -> String {
+        let [old, new] = [0, 1].map(|side| self.schemas[side].node(self.types[side].node));
+        if self.types[1] == self.schemas[1].root && new.named().is_some() && old.kind.same_as(&new.kind) {
+            return format!("is renamed from `{}`, with no alias", shorten(before, 80));
+        }
         if self.are_unions() != [true; 2] || before.len().max(after.len()) <= 50 {
             return format!("changes from `{}` to `{}`", shorten(before, 80), shorten(after, 80));
         }

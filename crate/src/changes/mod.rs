@@ -12,7 +12,7 @@ pub use walk::diff;
 
 use crate::compat::Spot;
 use crate::schema::{NodeId, Schema};
-use crate::text::Span;
+use crate::text::{Span, paths};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -84,11 +84,12 @@ impl Difference {
     pub fn view(&self, after: &Schema) -> SchemaChange {
         let owner = self.owner.and_then(|id| after.node(id).named()).map(|named| &named.name);
         let name = member_of(owner.map_or("", |name| name.short()), &self.member);
+        let file = paths::parts(&after.files[0].given.name).pop().filter(|file| !file.is_empty());
         SchemaChange {
             kind: self.kind,
             path: self.path.clone(),
             owner: owner.map(|name| name.full().to_owned()),
-            name: if name.is_empty() { "(top level)".to_owned() } else { name },
+            name: if name.is_empty() { file.unwrap_or("(top level)").to_owned() } else { name },
             key: self.key.clone(),
             before: self.before.clone(),
             after: self.after.clone(),

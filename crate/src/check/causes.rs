@@ -1,13 +1,14 @@
 //! A change in a shared type is a finding in every schema that uses it. This tells each such cause once.
 
 use super::compared::Compared;
-use super::{Cause, PairView};
+use super::{Cause, PairView, Subject};
 use crate::compat::{Rule, Severity};
 use hashbrown::{HashMap, HashSet};
 
-/// A note that a change's effect has said already.
-fn is_routine(rule: Rule) -> bool {
+/// A note that the list of changes has said already. In a repository every edit of a doc would have its own.
+fn is_routine(rule: Rule, subject: &Subject) -> bool {
     matches!(rule, Rule::FieldDropped | Rule::FieldDefaulted | Rule::FieldAliased)
+        || rule == Rule::PropertiesDiffer && subject.base.is_some()
 }
 
 /// Failures first, with those that are alike together.
@@ -17,7 +18,9 @@ pub fn causes(compared: &[Compared], views: &[PairView]) -> Vec<Cause> {
         let mut repeats = HashMap::new();
         for (position, (found, checked)) in each.findings.iter().zip(&view.findings).enumerate() {
             let rule = found.finding.rule;
-            if is_routine(rule) || rule.severity() == Severity::Note && !each.subject.is_latest(each.pair) {
+            if is_routine(rule, each.subject)
+                || rule.severity() == Severity::Note && !each.subject.is_latest(each.pair)
+            {
                 continue;
             }
             let before = found.row.and_then(|row| row.difference.before.as_deref());

@@ -1,6 +1,7 @@
 //! The mistakes that a check reports, each once.
 
 use super::ReportedMistake;
+use crate::error::Error;
 use crate::locate::{Pane, ProblemSeverity, schema_range};
 use crate::schema::{Mistake, MistakeKind, MistakeLevel, Schema};
 use hashbrown::HashMap;
@@ -30,6 +31,7 @@ impl Mistakes {
         }
         let group = self.kinds.iter().position(|known| *known == kind).unwrap_or(self.kinds.len());
         self.kinds.extend((group == self.kinds.len()).then_some(kind));
+        let Error { message, remedy, .. } = schema.explain(mistake);
         self.list.push(ReportedMistake {
             severity: if is_grave(schema, mistake) {
                 ProblemSeverity::Error
@@ -37,7 +39,8 @@ impl Mistakes {
                 ProblemSeverity::Warning
             },
             fails,
-            message: schema.explain(mistake).message,
+            message,
+            remedy,
             file: file.to_owned(),
             line: Some(range.line),
             column: Some(range.column),

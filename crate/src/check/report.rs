@@ -54,9 +54,20 @@ impl Reporter {
             };
             return views.iter().enumerate().flat_map(first).collect();
         }
-        let most = if brief { EXPLAINED_ALIKE } else { EXPLAINED_FINDINGS };
-        let leading = causes.chunk_by(|a, b| a.group == b.group).flat_map(|group| group.iter().take(most));
-        leading.take(EXPLAINED_CAUSES).map(|cause| (cause.comparison, cause.finding)).collect()
+        let (most, mut said) = (if brief { EXPLAINED_ALIKE } else { EXPLAINED_FINDINGS }, HashSet::new());
+        let mut explained = Vec::new();
+        for group in causes.chunk_by(|a, b| a.group == b.group) {
+            // The same edit to many files needs explaining only once.
+            let is_news = |cause: &&Cause| {
+                let change =
+                    cause.change.as_ref().map(|change| (change.before.clone(), change.after.clone()));
+                let path = &views[cause.comparison].findings[cause.finding].path;
+                !brief || path.is_empty() || said.insert((cause.group, path, change))
+            };
+            explained.extend(group.iter().filter(is_news).take(most).map(|it| (it.comparison, it.finding)));
+        }
+        explained.truncate(EXPLAINED_CAUSES);
+        explained
     }
 
     /// For one schema, whose own mistakes count too.

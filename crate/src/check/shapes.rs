@@ -5,6 +5,7 @@ use super::patch::Patch;
 use crate::case::Case;
 use crate::changes::{Effect, SchemaChange};
 use crate::compat::{Fix, RegistryAnswer, Severity};
+use crate::error::Remedy;
 use crate::locate::ProblemSeverity;
 use serde::Serialize;
 use tsify::Tsify;
@@ -112,6 +113,8 @@ pub struct ReportedMistake {
     pub severity: ProblemSeverity,
     pub fails: bool,
     pub message: String,
+    /// What could be supplied to get past it.
+    pub remedy: Option<Remedy>,
     pub file: String,
     /// Absent for a mistake in bytes.
     pub line: Option<u32>,

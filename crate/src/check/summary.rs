@@ -2,7 +2,7 @@
 
 use super::{CheckReport, ReportedChange, Rollout, Subject};
 use crate::changes::ChangeKind;
-use crate::compat::Severity;
+use crate::compat::{Rule, Severity};
 use crate::locate::ProblemSeverity;
 use crate::text::count;
 use hashbrown::HashMap;
@@ -58,13 +58,15 @@ pub fn rollout(subjects: &[Subject]) -> Vec<Rollout> {
 pub fn tally(report: &CheckReport, is_comparison: bool) -> String {
     let findings = || report.causes.iter().map(|it| &report.comparisons[it.comparison].findings[it.finding]);
     let failing = |severity| findings().filter(|it| it.fails && it.severity == severity).count();
+    let guesses = findings().filter(|it| it.fails && it.rule == Rule::ProbableRename.id()).count();
     let mistakes = |fails, severity| {
         report.mistakes.iter().filter(|it| (it.fails, it.severity) == (fails, severity)).count()
     };
     let counts = [
         (report.changes.len(), "change", "changes"),
         (failing(Severity::Breaks), "break", "breaks"),
-        (failing(Severity::Loses), "loss of data", "losses of data"),
+        (failing(Severity::Loses) - guesses, "loss of data", "losses of data"),
+        (guesses, "possible loss of data", "possible losses of data"),
         (findings().filter(|it| it.allowed).count(), "allowed finding", "allowed findings"),
         (mistakes(true, ProblemSeverity::Error), "mistake", "mistakes"),
         (mistakes(false, ProblemSeverity::Error), "older mistake", "older mistakes"),

@@ -56,10 +56,10 @@ pub fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
     use Verdict::*;
     let verdicts = both.map(Comparison::verdict);
     let (level, word) = match verdicts {
-        [Breaks, Breaks] => ("neither", "neither backward nor forward compatible"),
-        [_, Breaks] => ("backward", "backward compatible"),
-        [Breaks, _] => ("forward", "forward compatible"),
-        _ => ("full", "fully compatible"),
+        [Breaks, Breaks] => ("neither", "Neither backward nor forward compatible"),
+        [_, Breaks] => ("backward", "Backward compatible"),
+        [Breaks, _] => ("forward", "Forward compatible"),
+        _ => ("full", "Fully compatible"),
     };
     let (order, action) = rollout(verdicts);
     let action = match rollout(both.map(|each| if each.is_guess() { Reads } else { each.verdict() })) {
@@ -72,11 +72,9 @@ pub fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
         Loses => format!("reads {whose} data with losses"),
         Breaks => format!("cannot read {whose} data"),
     };
-    let mut message =
-        format!("{action}. New code {}, and old code {}.", fares(both[0], "old"), fares(both[1], "new"));
     // The registry's word is blind to losses, and beside one it would read as a promise.
-    if !verdicts.contains(&Loses) {
-        message += &format!(" That is {word}.");
-    }
+    let lead = if verdicts.contains(&Loses) { "New".to_owned() } else { format!("{word}: new") };
+    let message =
+        format!("{action}. {lead} code {}, and old code {}.", fares(both[0], "old"), fares(both[1], "new"));
     Advice { newer, level, order, message }
 }

@@ -88,6 +88,7 @@ impl Evaluation {
                 severity: problem.severity,
                 fails: problem.severity == ProblemSeverity::Error,
                 message: problem.message.clone(),
+                remedy: problem.remedy,
                 file: file.to_owned(),
                 line: problem.range.map(|range| range.line),
                 column: problem.range.map(|range| range.column),

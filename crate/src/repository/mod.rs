@@ -101,7 +101,7 @@ fn tally(report: &CheckReport, files: usize, has_base: bool) -> String {
     let events: Vec<String> =
         counts.map(|(amount, word)| format!("{} {word}", count(amount, "schema"))).collect();
     let events = match &events[..] {
-        [] if has_base && report.changes.is_empty() => ", with no changes".to_owned(),
+        [] if has_base && report.changes.is_empty() && report.ok => ", with no changes".to_owned(),
         [] => String::new(),
         _ => format!(", with {}", events.join(", ")),
     };

@@ -54,6 +54,7 @@ pub fn mistakes(new: &Tree, base: Option<&Difference>, path: &dyn Fn(&str) -> St
                 fails: is_touched,
                 message: "This file is not UTF-8 text. Save it as UTF-8.".to_owned(),
                 file: path(new.path(file)),
+                remedy: None,
                 line: None,
                 column: None,
                 group: 0,

@@ -1,6 +1,7 @@
 // The full engine, and the two buffers through which text and bytes reach it.
 import load, {
   type InitInput,
+  initSync,
   inputLimit,
   outputAddress,
   outputLength,
@@ -19,8 +20,11 @@ let memory: WebAssembly.Memory | undefined;
 let heap = new Uint8Array(0);
 let input = heap;
 
-export function loadEngine(source: () => InitInput | Promise<InitInput>): Promise<void> {
-  loading ??= load({ module_or_path: source() }).then(
+/** A file's bytes skip the general way, which spares Node the loading of `fetch`. */
+export function loadEngine(source: () => InitInput | Promise<InitInput>, isFile = false): Promise<void> {
+  const fromBytes = async () =>
+    initSync({ module: await WebAssembly.compile((await source()) as BufferSource) });
+  loading ??= (isFile ? fromBytes() : load({ module_or_path: source() })).then(
     (exports) => {
       memory = exports.memory;
     },

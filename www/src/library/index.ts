@@ -73,5 +73,6 @@ export async function init(wasm?: InitInput): Promise<void> {
   const own = new URL("./engine.wasm", import.meta.url);
   // Asking for the module by name, rather than importing it, keeps bundlers from trying to include it.
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  return loadEngine(() => wasm ?? (files && own.protocol === "file:" ? files.readFile(own) : own));
+  const isFile = !wasm && files && own.protocol === "file:";
+  return isFile ? loadEngine(() => files.readFile(own), true) : loadEngine(() => wasm ?? own);
 }

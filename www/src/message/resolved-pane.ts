@@ -43,7 +43,10 @@ export class ResolvedPane {
   async #pointAtShown(): Promise<void> {
     const { model } = this.#context;
     const at = this.#shown && (await model.session.ask("lineOf", this.#shown.finding));
-    if (at !== undefined) await model.point({ target: "line", at });
+    if (at === undefined) return;
+    // The notice of the action lies over the pane's last lines.
+    this.#list.reveal(at + 3);
+    await model.point({ target: "line", at });
   }
 
   light(focus: Focus | undefined): void {
@@ -80,9 +83,7 @@ export class ResolvedPane {
         : "What the reader gets appears here.";
     const hasReadNothing = failure && report?.lineCount === 1 && report.lines[0]?.mark === "failed";
     const own = report?.showsEveryFault ? this.#shown : undefined;
-    const caption = report?.showsEveryFault
-      ? "The reader stops at the first fault. Every fault in the record is marked."
-      : "Read so far";
+    const caption = report?.showsEveryFault ? "Every fault in this record is marked" : "Read so far";
     const lines = html`${isResolved ? nothing : html`<p class="caption">${caption}</p>`}${this.#list.dom}`;
     return html`<div class="pane">
       <div class="bar"><span class="title">Resolved</span>

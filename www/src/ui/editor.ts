@@ -221,11 +221,13 @@ export class Editor {
   }
 
   /** Scrolls the editor alone. CodeMirror's own way would scroll the host page too. */
-  #reveal(offset: number): void {
-    const { top, height } = this.#view.lineBlockAt(offset);
+  #reveal(offset: number, tries = 3): void {
+    const { top, height } = this.#view.lineBlockAt(Math.min(offset, this.#view.state.doc.length));
     const { scrollTop, clientHeight } = this.#view.scrollDOM;
-    if (top < scrollTop || top + Math.min(height, clientHeight) > scrollTop + clientHeight)
-      this.#view.scrollDOM.scrollTop = top - clientHeight / 3;
+    if (top >= scrollTop && top + Math.min(height, clientHeight) <= scrollTop + clientHeight) return;
+    this.#view.scrollDOM.scrollTop = top - clientHeight / 3;
+    // The heights of lines far away are only estimates until they are drawn.
+    if (tries > 0) requestAnimationFrame(() => requestAnimationFrame(() => this.#reveal(offset, tries - 1)));
   }
 
   destroy(): void {

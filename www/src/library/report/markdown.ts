@@ -12,6 +12,7 @@ import {
   optionFor,
   patchLines,
   refusalOf,
+  shortener,
   type Told,
   told,
   unexplained,
@@ -47,10 +48,11 @@ function within<T>(room: number, items: T[], draw: (item: T) => string, joint: s
   return drawn.join(joint);
 }
 
-function opening({ subject, ok, tally, remarks, rollout }: CheckReport): string {
+function opening(report: CheckReport): string {
+  const { subject, ok, tally, remarks, rollout } = report;
   const order = rollout.map(({ message, schemas }) =>
     schemas.length > 0
-      ? `**Rollout** of ${listed(schemas.map(name), 4)}: ${sentence(message)}`
+      ? `**Rollout** of ${listed(schemas.map(shortener(report)).map(name), 4)}: ${sentence(message)}`
       : `**Rollout:** ${sentence(message)}`,
   );
   const paragraphs = [
@@ -76,7 +78,8 @@ function mistakeItems(mistakes: ReportedMistake[]): string[] {
   });
 }
 
-function changeTable({ changes, readers }: CheckReport): string {
+function changeTable(report: CheckReport): string {
+  const [{ changes, readers }, short] = [report, shortener(report)];
   const weight = ({ effects }: ReportedChange) =>
     effects.reduce((sum, { verdict }) => sum + WEIGHTS[verdict], 0);
   const effect = ({ verdict, words }: Effect) => `${SIGNS[verdict]} ${words}`;
@@ -86,7 +89,7 @@ function changeTable({ changes, readers }: CheckReport): string {
   const groups = alike.flatMap((rows) => (rows.length >= 4 ? [rows] : rows.map((row): typeof rows => [row])));
   const row = (rows: (typeof groups)[number]) => {
     const [{ change, effects }] = rows;
-    const reaches = [...new Set(rows.flatMap(({ reaches }) => reaches))].map(name);
+    const reaches = [...new Set(rows.flatMap(({ reaches }) => reaches))].map(short).map(name);
     const names = listed(rows.map(({ change }) => name(change.name)));
     const what = `${rows.length > 1 ? `Each of ${names}` : names} ${sentence(change.description)}`;
     const cells = [

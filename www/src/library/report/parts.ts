@@ -12,7 +12,8 @@ export interface Told extends Cause {
   item: CheckedFinding;
 }
 
-export const number = (value: number) => value.toLocaleString("en");
+/** `toLocaleString` takes longer to start than a whole check. */
+export const number = (value: number) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const clipped = (text: string, most: number) =>
   text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
@@ -36,7 +37,18 @@ export function told({ causes, comparisons }: CheckReport): Told[] {
   });
 }
 
-export const verdictOf = ({ subject, ok }: CheckReport) => `${subject}: ${ok ? "passes" : "fails"}.`;
+/** Gives a schema's label without its namespace or its folder, where no other's is then the same. */
+export function shortener({ comparisons }: CheckReport): (label: string) => string {
+  const labels = new Map(
+    comparisons.map(({ type, file }) => [type ?? file, (type?.split(".") ?? file.split("/")).at(-1)]),
+  );
+  const unique = new Map(
+    grouped([...labels], ([, short]) => short).flatMap((all) => (all.length === 1 ? all : [])),
+  );
+  return (label) => unique.get(label) ?? label;
+}
+
+const verdictOf = ({ subject, ok }: CheckReport) => `${subject}: ${ok ? "passes" : "fails"}.`;
 
 export const summaryOf = (report: CheckReport) => [verdictOf(report), ...report.remarks].join(" ");
 

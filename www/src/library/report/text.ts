@@ -13,6 +13,7 @@ import {
   patchLines,
   placeOf,
   refusalOf,
+  shortener,
   summaryOf,
   type Told,
   told,
@@ -55,7 +56,7 @@ function groupLines(group: [Told, ...Told[]]): string[] {
   const { fails, rule } = group[0].item;
   const full = fails ? group.filter(isExplained) : group.slice(0, group.length < ALIKE ? ALIKE : 1);
   const rest = group.filter((cause) => !full.includes(cause));
-  const nameOf = ({ change, item }: Told) => change?.name ?? item.path;
+  const nameOf = ({ change, item }: Told) => change?.name ?? (item.path || item.file);
   const brief = (cause: Told) =>
     `${placeOf(cause.item)}: ${nameOf(cause)} ${cause.change?.description}. Accept: ${optionFor(cause.item)}`;
   const more = `${number(rest.length)} more of ${rule}:`;
@@ -69,6 +70,7 @@ function groupLines(group: [Told, ...Told[]]): string[] {
 }
 
 function comparisonSections(report: CheckReport, links: Links): string[][] {
+  const short = shortener(report);
   const causes = grouped(told(report), ({ pair }) => pair.title);
   const titles = new Set([
     ...causes.map(([{ pair }]) => pair.title),
@@ -78,7 +80,8 @@ function comparisonSections(report: CheckReport, links: Links): string[][] {
     const own = causes.find(([{ pair }]) => pair.title === title) ?? [];
     const pairs = report.comparisons.filter((pair) => pair.title === title);
     const failing = pairs.filter(({ ok }) => !ok);
-    const nameOf = ({ type, file }: (typeof pairs)[number]) => (pairs.length > 1 ? (type ?? file) : "this");
+    const nameOf = ({ type, file }: (typeof pairs)[number]) =>
+      pairs.length > 1 ? short(type ?? file) : "this";
     const [refused, accepted] = [false, true].map((answer) =>
       failing.filter(({ registry }) => registry?.accepts === answer),
     );
@@ -113,16 +116,18 @@ function mistakeLines(group: [ReportedMistake, ...ReportedMistake[]]): string[] 
   ];
 }
 
-function changeLines({ changes, readers }: CheckReport): string[] {
-  const effectsOf = ({ effects }: ReportedChange) =>
-    effects
-      .flatMap(({ verdict, words }, side) => (verdict === "reads" ? [] : ` ${readers[side]}: ${words}.`))
-      .join("");
+function changeLines(report: CheckReport): string[] {
+  const [{ changes, readers }, short] = [report, shortener(report)];
+  const effectsOf = ({ effects }: ReportedChange) => {
+    const harms = effects.map(({ verdict, words }) => (verdict === "reads" ? "" : words));
+    if (harms[0] && harms[0] === harms[1]) return ` In both directions: ${harms[0]}.`;
+    return harms.map((words, side) => words && ` ${readers[side]}: ${words}.`).join("");
+  };
   const sentence = (row: ReportedChange) => `${row.change.description}.${effectsOf(row)}`;
   const many = grouped(changes, sentence).filter((group) => group.length >= ALIKE);
   const gathered = new Set(many.flat());
   const line = (row: ReportedChange) =>
-    `${row.change.name} ${sentence(row)}${row.reaches.length > 0 ? ` Reaches ${listed(row.reaches, 3)}.` : ""}`;
+    `${row.change.name} ${sentence(row)}${row.reaches.length > 0 ? ` Reaches ${listed(row.reaches.map(short), 3)}.` : ""}`;
   const single = grouped(
     changes.filter((row) => !gathered.has(row)),
     ({ file }) => file,
@@ -142,7 +147,7 @@ function changeLines({ changes, readers }: CheckReport): string[] {
 export function asText(report: CheckReport, links: Links): string {
   const { tally, rollout, changes, mistakes } = report;
   const order = rollout.map(({ message, schemas }) =>
-    schemas.length > 0 ? `${listed(schemas, 4)}: ${message}` : message,
+    schemas.length > 0 ? `${listed(schemas.map(shortener(report)), 4)}: ${message}` : message,
   );
   const mistakesThat = (fail: boolean) =>
     grouped(
