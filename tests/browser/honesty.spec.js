@@ -78,7 +78,7 @@ test("a message that fails heads the verdict and the report, and none is ticked 
   await expect(page.locator(".verdict .good, .verdict.good")).toHaveCount(0);
   await button(page, "Share").click();
   await button(page, "Copy Markdown report").click();
-  await expect.poll(() => clipboard(page)).toMatch(/^\*\*This message cannot be read/);
+  await expect.poll(() => clipboard(page)).toMatch(/^### .*fails.*`bytes`: Expected a value/s);
   await button(page, "Close").click();
   await type(page, "Message bytes", "04 68 69\n04 68 6f");
   await type(page, "Reader schema", "{");

@@ -78,7 +78,7 @@ test("a byte, a value and a field light each other up, by pointer and by keyboar
   await expect(hexGrid(page).locator(".lit")).toHaveText(["06"]);
   await expect(resolved(page).locator(".lit")).toContainText('"qty": 3');
   await page.mouse.move(0, 0);
-  await button(page, "Download").press("Tab");
+  await button(page, "Maximise the bytes pane").press("Tab");
   await page.keyboard.press("ArrowRight");
   await expect(page.locator(".detail")).toHaveText(
     "Offset 0: f2 14, varint 2674, zigzag 1337 · id long · 1337",

@@ -75,7 +75,9 @@ test("history, settings, consumers and a producer", async ({ page }) => {
   await tab(page, "History").click();
   await expect(page.getByText("Used by Customer version 1, Supplier version 1")).toBeVisible();
   await page.getByRole("option", { name: /Order/ }).click();
-  await expect(page.getByRole("tabpanel").locator("ins")).toContainText("channel");
+  await expect(page.getByRole("table", { name: "Changes" })).toContainText(
+    /channel is added.*takes the default/s,
+  );
   await button(page, "Version 2 reads version 1").click();
   await expect(verdict(page)).toContainText("The reader can read");
   await expect(resolved(page)).toContainText('"channel": "web"');

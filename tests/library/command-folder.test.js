@@ -124,7 +124,7 @@ test("a mistake fails only if the change brings it in or touches its file", () =
     "s/d.avsc": badDefault("a"),
   };
   const after = (changes) => checked(changes, { files });
-  assert.deepEqual([after({}).ok, after({}).mistakes.length], [true, 3]);
+  assert.deepEqual([after({}).ok, after({}).mistakes.length], [true, 2]);
   assert.deepEqual(after({ "s/d.avsc": badDefault("b") }).failing, ["s/d.avsc"]);
   assert.equal(after({ "s/d.avsc": `\ufeff${badDefault("a").replaceAll("\n", "\r\n")}` }).ok, true);
   assert.equal(after({ "s/d.avsc": null, "s/e.avsc": badDefault("a") }).ok, true);

@@ -47,7 +47,7 @@ impl Schema {
                 false => syntax::read(file, index),
             };
         let read: Vec<Declarations> = (0..).zip(&mut files).map(read).collect();
-        let (roles, selection) = selection::select(&files, &read);
+        let (roles, selection) = selection::select(&files, &read.iter().collect::<Vec<_>>());
         files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
         for &suspect in &selection.suspects {
             files[suspect].role = files[suspect].role.max(FileRole::Used);
@@ -113,5 +113,5 @@ pub fn entry_files(texts: &[SchemaText]) -> Result<Vec<usize>, Error> {
     check_size(&files)?;
     let read: Vec<Declarations> =
         (0..).zip(&mut files).map(|(index, file)| syntax::read(file, index)).collect();
-    Ok(selection::unused_by_others(&files, &read))
+    Ok(selection::unused_by_others(&files, &read.iter().collect::<Vec<_>>()))
 }

@@ -24,7 +24,7 @@ pub struct Selection {
 
 struct Selector<'a> {
     files: &'a [SchemaFile],
-    read: &'a [Declarations],
+    read: &'a [&'a Declarations],
     definers: Definers<'a>,
     roles: Vec<FileRole>,
     /// Each file in use, in the order that it was reached.
@@ -36,7 +36,7 @@ struct Selector<'a> {
 }
 
 /// Gives each file its role.
-pub fn select(files: &[SchemaFile], read: &[Declarations]) -> (Vec<FileRole>, Selection) {
+pub fn select(files: &[SchemaFile], read: &[&Declarations]) -> (Vec<FileRole>, Selection) {
     let mut selector = Selector::new(files, read);
     let own = selector.closure(0);
     (0..files.len()).filter(|&file| own[file]).for_each(|file| selector.reach(file, FileRole::Own));
@@ -58,19 +58,22 @@ pub struct Needs {
     pub used: Vec<usize>,
     /// Those that define what a name that is unknown was probably meant to be.
     pub suggested: Vec<usize>,
+    /// Whether it uses a name that no file defines.
+    pub is_unmet: bool,
 }
 
 /// For each file, as if it were the main one.
-pub fn needs_of_each(files: &[SchemaFile], read: &[Declarations]) -> Vec<Needs> {
+pub fn needs_of_each(files: &[SchemaFile], read: &[&Declarations]) -> Vec<Needs> {
     let (mut selector, none, mut suggestions) =
         (Selector::new(files, read), vec![false; files.len()], 0..SUGGESTIONS);
-    let needs_of = |(file, declarations): (usize, &Declarations)| {
+    let needs_of = |(file, declarations): (usize, &&Declarations)| {
         let imported = (!declarations.imports.is_empty()).then(|| selector.closure(file));
         let mut needs =
             Needs { used: selector.imported[file].clone().unwrap_or_default(), ..Needs::default() };
         for mention in &declarations.mentions {
             let imported = imported.as_ref().unwrap_or(&none);
             let found = selector.nearest(file, mention, imported);
+            needs.is_unmet |= found.is_empty();
             needs.used.extend(found.iter().map(|definition| definition.file));
             let meant = (found.is_empty() && suggestions.next().is_some())
                 .then(|| likely_meant(&mention.written, files[file].syntax, &selector.definers));
@@ -87,7 +90,7 @@ pub fn needs_of_each(files: &[SchemaFile], read: &[Declarations]) -> Vec<Needs> 
 
 /// Also has those that cannot be read, since they may be what the user is after. If files all use each other,
 /// it has them all.
-pub fn unused_by_others(files: &[SchemaFile], read: &[Declarations]) -> Vec<usize> {
+pub fn unused_by_others(files: &[SchemaFile], read: &[&Declarations]) -> Vec<usize> {
     let mut is_used = vec![false; files.len()];
     needs_of_each(files, read).iter().flat_map(|needs| &needs.used).for_each(|&file| is_used[file] = true);
     let are_all_used = is_used.iter().all(|&is_used| is_used);
@@ -95,7 +98,7 @@ pub fn unused_by_others(files: &[SchemaFile], read: &[Declarations]) -> Vec<usiz
 }
 
 impl<'a> Selector<'a> {
-    fn new(files: &'a [SchemaFile], read: &'a [Declarations]) -> Self {
+    fn new(files: &'a [SchemaFile], read: &'a [&'a Declarations]) -> Self {
         let mut definers = Definers::default();
         read.iter().enumerate().for_each(|(file, own)| definers.add(file, &own.nodes, &own.outermost));
         Self {

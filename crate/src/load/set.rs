@@ -3,21 +3,40 @@
 
 use super::Root;
 use super::selection::{Needs, needs_of_each};
-use crate::schema::{MistakeKind, Schema, SchemaFile, SchemaText};
+use crate::schema::{MistakeKind, MistakeLevel, Schema, SchemaFile, SchemaText};
 use crate::syntax::{self, Declarations};
 use hashbrown::HashSet;
+use std::rc::Rc;
 
 pub struct FileSet {
     files: Vec<SchemaFile>,
+    read: Vec<Rc<Declarations>>,
     needs: Vec<Needs>,
 }
 
 impl FileSet {
-    pub fn new(texts: impl Iterator<Item = SchemaText>) -> Self {
-        let mut files: Vec<SchemaFile> = texts.map(SchemaFile::new).collect();
-        let read: Vec<Declarations> =
-            (0..).zip(&mut files).map(|(index, file)| syntax::read(file, index)).collect();
-        Self { needs: needs_of_each(&files, &read), files }
+    /// Each text can come with a file of another set, whose reading serves again if its text is the same.
+    pub fn new<'a>(texts: impl Iterator<Item = (SchemaText, Option<(&'a Self, usize)>)>) -> Self {
+        let read = |(text, other): (SchemaText, Option<(&Self, usize)>)| {
+            let mut file = SchemaFile::new(text);
+            let read = match other.filter(|(set, at)| *set.text(*at) == file.given) {
+                Some((set, at)) => {
+                    file.syntax = set.files[at].syntax;
+                    set.read[at].clone()
+                }
+                None => Rc::new(syntax::read(&mut file, 0)),
+            };
+            (file, read)
+        };
+        let (files, read): (Vec<SchemaFile>, Vec<Rc<Declarations>>) = texts.map(read).unzip();
+        let needs = needs_of_each(&files, &read.iter().map(Rc::as_ref).collect::<Vec<_>>());
+        Self { files, read, needs }
+    }
+
+    /// Whether it is plain, without loading it, that a mistake leaves the file's bytes undefined.
+    pub fn is_broken(&self, file: usize) -> bool {
+        let mistakes = &self.read[file].mistakes;
+        self.needs[file].is_unmet || mistakes.iter().any(|it| it.kind.level() == MistakeLevel::Fatal)
     }
 
     pub fn text(&self, file: usize) -> &SchemaText {

@@ -42,7 +42,7 @@ impl Evaluation {
             }
         }
         self.mistakes_in_data().for_each(|mistake| reporter.mistakes.push(mistake));
-        if !old.has_error() && !new.has_error() {
+        if old.is_usable() && new.is_usable() {
             let asked = level.unwrap_or(if newer == Side::Reader { Level::Backward } else { Level::Forward });
             let policy =
                 Policy { level: asked, not_renames: self.case.not_renames.clone(), ..Policy::default() };
@@ -54,6 +54,9 @@ impl Evaluation {
         let under = level.map(|level| format!(" under {}", spelt(level)));
         let subject = format!("The case{}{}", name.unwrap_or_default(), under.unwrap_or_default());
         let mut report = reporter.finish(subject, options)?;
+        if old.has_error() || new.has_error() {
+            report.rollout.clear();
+        }
         if self.case.newer.is_none() {
             self.without_ages(&mut report);
         }

@@ -69,9 +69,10 @@ pub fn check_repository(repository: Repository, options: &ReportOptions) -> Resu
     REPOSITORY_SIZE.check(all().flatten().map(|file| file.text.len()).sum())?;
     let skipped = bases.len().saturating_sub(if level.is_transitive() { usize::MAX } else { 1 });
     bases.drain(..skipped);
+    let new = Tree::new(files, None);
     let (names, trees): (Vec<String>, Vec<Tree>) =
-        bases.into_iter().map(|it| (it.name, Tree::new(it.files))).unzip();
-    let (new, reporter) = (Tree::new(files), Reporter { is_repository: true, ..Reporter::default() });
+        bases.into_iter().map(|it| (it.name, Tree::new(it.files, Some(&new)))).unzip();
+    let reporter = Reporter { is_repository: true, ..Reporter::default() };
     let mut checker = Checker { folder: &folder, level, reporter, events: Vec::new() };
     let differences: Vec<Difference> = trees.iter().map(|old| Difference::new(old, &new)).collect();
     checker.reporter.mistakes = validation::mistakes(&new, differences.last(), &|name| checker.path(name));

@@ -20,7 +20,8 @@ pub struct Entry {
 }
 
 impl Tree {
-    pub fn new(mut files: Vec<RepositoryFile>) -> Self {
+    /// A file that `like` has too is not parsed again.
+    pub fn new(mut files: Vec<RepositoryFile>, like: Option<&Self>) -> Self {
         files.sort_by(|a, b| (&a.name, a.is_reference).cmp(&(&b.name, b.is_reference)));
         files.dedup_by(|a, b| a.name == b.name);
         let entry = |&RepositoryFile { is_reference, is_garbled, .. }: &RepositoryFile| Entry {
@@ -32,10 +33,15 @@ impl Tree {
         Self {
             entries: files.iter().map(entry).collect(),
             by_path: files.iter().map(|file| file.name.clone()).zip(0..).collect(),
-            set: FileSet::new(
-                files.into_iter().map(|RepositoryFile { name, text, .. }| SchemaText { name, text }),
-            ),
+            set: FileSet::new(files.into_iter().map(|RepositoryFile { name, text, .. }| {
+                let other = like.and_then(|tree| Some((&tree.set, tree.at(&name)?)));
+                (SchemaText { name, text }, other)
+            })),
         }
+    }
+
+    pub fn is_broken(&self, file: usize) -> bool {
+        self.entries[file].is_garbled || self.set.is_broken(file)
     }
 
     pub fn files(&self) -> std::ops::Range<usize> {

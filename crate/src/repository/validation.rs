@@ -46,7 +46,9 @@ struct Known {
 /// Without a base, every mistake is new. An old warning is left out, as it is no news of this change.
 pub fn mistakes(new: &Tree, base: Option<&Difference>, path: &dyn Fn(&str) -> String) -> Mistakes {
     let (mut mistakes, mut known) = (Mistakes::default(), Known::default());
-    for file in new.checked() {
+    // A broken file is worth a word even if the change does not reach it, since nothing in it is being checked.
+    let matters = |&file: &usize| new.is_broken(file) || base.is_none_or(|base| !base.is_untouched(file));
+    for file in new.checked().filter(matters) {
         let (schema, is_touched) = (new.schema(file), base.is_none_or(|base| base.twin(file).is_none()));
         if new.entry(file).is_garbled {
             mistakes.push(ReportedMistake {
