@@ -28,6 +28,7 @@ test("each change has its effects, and can be counted, filtered and found", asyn
   await open(PAIR);
   await tab(page, "Changes").click();
   await expect(row(page, "qty")).toContainText(/int to long.*reads it.*breaks/s);
+  await expect(page.locator(".change-filter")).toContainText(/3 breaking.*1 losing data/s);
   await button(page, /1 harmless/).click();
   await expect(page.locator("tr.choice")).toHaveText([/note has another doc/]);
   await button(page, /1 harmless/).click();

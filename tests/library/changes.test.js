@@ -84,6 +84,25 @@ test("a type that is used twice, or inside itself, changes once, in the new name
   ]);
 });
 
+test("a type that has moved to another place still has its changes listed", () => {
+  assert.deepEqual(field(record("A", { n: "int" }), { type: "array", items: record("A", { n: "long" }) }), [
+    ["retyped", "f", "A", "array<A>"],
+    ["retyped", "f[].n", "int", "long"],
+  ]);
+});
+
+test("another type in a field's place is a change to the field, and to neither type", () => {
+  const names = (before, after) => effects(before, after).map((line) => line.split(":")[0]);
+  const events = (second) => record("R", { e: [record("Made", { id: "int" }), second] });
+  assert.deepEqual(names(events(record("Gone", { why: "int" })), events(record("Sent", { by: "int" }))), [
+    "R.e",
+  ]);
+  const order = (ship) => record("R", { bill: record("A", { z: "int" }), ship });
+  assert.deepEqual(names(order("A"), order(record("v2.A", { z: "long" }))), ["R.ship", "R.ship.z"]);
+  const optional = (name, v) => record("R", { u: ["null", record(name, { v })] });
+  assert.match(effects(optional("a.X", "int"), optional("b.X", "int"))[0], /^X: /);
+});
+
 test("syntax and layout are no change", () => {
   const idl = Schema.parse('/** Doc */ record R { int? n = null; @k({"a": 1, "b": 2}) string s; }');
   const json = record(

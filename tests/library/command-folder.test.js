@@ -170,6 +170,67 @@ test("it skips what git ignores, follows links, and takes a folder as the base",
   assert.equal(run("check s/order.avsc --base main --ref s/common").status, 0);
 });
 
+test("a schema is followed through a new namespace, a split, a merge and a new schema line", () => {
+  const [long, int] = ["long", "int"].map((n) => (name, rest) => avsc(name, { n }, rest));
+  const refused = (files, changes) =>
+    checked({ ...Object.fromEntries(Object.keys(files).map((name) => [name, null])), ...changes }, { files })
+      .refused;
+  assert.deepEqual(refused({ "s/a/o.avsc": long("a.O") }, { "s/b/o.avsc": int("b.O") }), ["b.O"]);
+  assert.deepEqual(
+    refused({ "s/all.avsc": `[${long("A")},${long("B")}]` }, { "s/a.avsc": long("A"), "s/b.avsc": int("B") }),
+    ["B"],
+  );
+  assert.deepEqual(
+    refused({ "s/a.avsc": long("A"), "s/b.avsc": long("B") }, { "s/all.avsc": `[${long("A")},${int("B")}]` }),
+    ["B"],
+  );
+  assert.deepEqual(
+    refused({ "s/a.avsc": int("A"), "s/b.avsc": long("B") }, { "s/a.avsc": int("A", { aliases: ["B"] }) }),
+    ["A"],
+  );
+  const idl = (main) => ({ "s/a.avdl": `schema ${main}; record A {} record B {}` });
+  assert.deepEqual(refused(idl("A"), idl("B")), ["B"]);
+  assert.deepEqual(refused(idl("union { A, B }"), idl("A")), ["A"]);
+  const moved = { "lib/m.avsc": null, "common/m.avsc": int("M") };
+  const files = { "s/a.avsc": avsc("A", { m: "M" }), "lib/m.avsc": long("M") };
+  assert.deepEqual(checked(moved, { files, options: "--ref common" }).refused, ["A"]);
+});
+
+test("a file that is the next numbered version is compared with the one before", () => {
+  const version = (type) => avsc("O", type ? { n: { of: type, default: type === "int" ? 0 : "" } } : {});
+  for (const [first, second, third] of [
+    ["o.avsc", "o_v9.avsc", "o_v10.avsc"],
+    ["v1/o.avsc", "v2/o.avsc", "v3/o.avsc"],
+  ]) {
+    const files = { [`s/${first}`]: version("int"), [`s/${second}`]: version() };
+    const next = { [`s/${third}`]: version("string") };
+    assert.deepEqual([checked(next, { files }).ok, checked(next, { files }).events], [true, ["continued O"]]);
+    assert.equal(checked(next, { files, options: "--level BACKWARD_TRANSITIVE" }).ok, false);
+    assert.equal(checked({ [`s/${third}`]: avsc("O", { m: "int" }) }, { files }).ok, false);
+  }
+});
+
+test("namesakes keep their own findings, and an edit is blamed on the file that has it", () => {
+  const both = (n) => ({ "s/a/o.avsc": avsc("O", { n }), "s/b/o.avsc": avsc("O", { n }) });
+  const { comparisons } = checked(both("int"), { files: both("long") });
+  assert.deepEqual(
+    comparisons.map(({ findings }) => findings[0].allowance),
+    ["a", "b"].map((folder) => `type-mismatch:s/${folder}/o.avsc:O.n`),
+  );
+  const files = {
+    "s/a.avsc": avsc("a.P", {}),
+    "s/b.avsc": avsc("b.P", { z: "int" }),
+    "s/o.avsc": avsc("O", { p: "a.P" }),
+  };
+  const { changes } = checked({ "s/o.avsc": avsc("O", { p: "b.P" }) }, { files });
+  assert.deepEqual(
+    changes.filter(({ change }) => change.kind === "retyped").map(({ file, change }) => [file, change.name]),
+    [["s/o.avsc", "O.p"]],
+  );
+  const forked = checked({ "s/o.avsc": avsc("O", { p: "int" }) }, { files });
+  assert.deepEqual(forked.comparisons[0].findings[0].fixes, []);
+});
+
 test("levels, and several bases", () => {
   const { run, edit, commit, git } = repositoryWith({ "s/a.avsc": avsc("A", { n: "int" }) });
   git("tag", "v1");
@@ -183,7 +244,7 @@ test("levels, and several bases", () => {
   assert.match(run("check s --base v1 --base main").out, /passes\. Only the last base counts/);
   assert.match(
     run("check s --base v1 --base main --level BACKWARD_TRANSITIVE").out,
-    /fails[\s\S]*what v1 wrote/,
+    /fails[\s\S]*latest version alone[\s\S]*what v1 wrote/,
   );
 });
 
@@ -201,7 +262,7 @@ test("an allowance accepts one finding, and says so when it accepts none", () =>
   assert.equal(allowing(short.map((each) => `--allow ${each}`)).status, 0);
   const vague = allowing(["--allow missing-default:zip --allow type-mismatch:id"]);
   assert.deepEqual(
-    [vague.status, /could mean `shop.Invoice.id` or `shop.Order.id`/.test(vague.out)],
+    [vague.status, /could mean `s.invoice.avsc:shop.Invoice.id` or/.test(vague.out)],
     [1, true],
   );
   assert.match(allowing([...words, "--allow fixed-size:x"]).out, /passes.*`fixed-size:x` matches nothing/);

@@ -6,7 +6,7 @@ import { type CheckReport, checkRepository, printable, type RepositoryFile } fro
 import { isSchemaName, Refusal } from "../command.js";
 import { nameOf, unreadable } from "../io.js";
 import { expanded, importedPaths, namesBeside, schemasUnder } from "../schema-files.js";
-import { Commit, unignoredSchemas } from "./git.js";
+import { Commit, listedSchemas, unignoredSchemas } from "./git.js";
 import type { Options } from "./sources.js";
 
 /** A folder, or one file in it. The file's bytes have been read already, since it may be standard input. */
@@ -77,6 +77,8 @@ function noSchemas(folder: string): Refusal {
 
 class Reader {
   readonly folder: string;
+  /** The references for which there is no old text. */
+  readonly unversioned = new Set<string>();
   /** The one file that is checked, if not all are. */
   readonly #only: string | undefined;
   readonly #target: Target;
@@ -147,6 +149,7 @@ class Reader {
       oldRef.length > 0
         ? oldRef
         : ref.filter((path) => !existsSync(path) || nameFrom(this.folder, path).startsWith(".."));
+    if (oldRef.length === 0) for (const path of outer) this.unversioned.add(path);
     return this.#filesOf(base, outer, [this.folder]);
   }
 
@@ -157,11 +160,15 @@ class Reader {
     const [known, files] = [new Set(names), await present];
     const references = await this.#references(folder, this.#options["old-ref"]);
     for (const path of references.length > 0 ? [] : this.#options.ref) {
-      const old = await commit.schemasIn(nameFrom(folder, path));
-      references.push(...(old?.length ? old : await this.#references(folder, [path])));
+      const name = nameFrom(folder, path);
+      const [old = [], now] = await Promise.all([commit.schemasIn(name), listedSchemas(folder, name)]);
+      const isHeld = old.length > 0 || now?.length;
+      if (!isHeld) this.unversioned.add(path);
+      references.push(...(isHeld ? old : await this.#references(folder, [path])));
     }
-    // A file that seems new may have been moved here from another folder.
-    if (files.some(({ name, isReference }) => !isReference && !known.has(name)))
+    // A file that seems new may have been moved from another folder.
+    for (const name of references) known.add(name);
+    if (files.some(({ name }) => !known.has(name)))
       for (const name of await commit.schemasAnywhere())
         if (!existsSync(join(folder, name))) references.push(name);
     return this.#gather(fromCommit(commit, folder), names, references);
@@ -169,7 +176,7 @@ class Reader {
 }
 
 export async function checkFolder(target: Target, options: Options): Promise<CheckReport> {
-  const { base: given, ref, "old-ref": oldRef, level, allow, brief, cases } = options;
+  const { base: given, level, allow, brief, cases } = options;
   const reader = new Reader(target, options);
   const file = given.find((base) => existsSync(base) && isSchemaName(base) && !isFolder(base));
   if (file)
@@ -182,7 +189,8 @@ export async function checkFolder(target: Target, options: Options): Promise<Che
   const present = reader.present();
   const olds = given.map(async (name, index) => {
     const commit = commits[index];
-    return { name, files: await (commit ? reader.atCommit(commit, present) : reader.atFolder(name)) };
+    if (commit) return { name, files: await reader.atCommit(commit, present) };
+    return { name, folder: slashed(name), files: await reader.atFolder(name) };
   });
   const [files, isAhead, ...bases] = await Promise.all([present, commits.at(-1)?.isAhead(), ...olds]);
   const [folder, name] = [slashed(reader.folder), nameOf(target.path)];
@@ -191,9 +199,9 @@ export async function checkFolder(target: Target, options: Options): Promise<Che
     report.remarks.push(
       `${given.at(-1)} has commits that this branch lacks, and any change of theirs shows here as undone; merge or rebase first.`,
     );
-  if (commits.includes(undefined) && ref.length > 0 && oldRef.length === 0)
+  if (reader.unversioned.size > 0)
     report.remarks.push(
-      "Old and new both use --ref, so no change there is checked; --old-ref gives the old files.",
+      `Old and new both use ${[...reader.unversioned].join(", ")}, so no change there is checked; --old-ref gives the old files.`,
     );
   if (report.mistakes.some(({ remedy }) => remedy === "references"))
     report.remarks.push("To take types from another folder, give it with --ref.");

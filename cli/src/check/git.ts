@@ -32,13 +32,18 @@ async function git(cwd: string, args: string[], input = ""): Promise<Reply> {
 
 const records = ({ out }: Reply) => out.toString().split("\0").slice(0, -1);
 
-/** The schema files under a folder that git does not ignore, or `undefined` if git has no say there. */
+/** The schema files at or under `path` that git does not ignore, or `undefined` if it is in no repository. */
+export async function listedSchemas(folder: string, path: string): Promise<string[] | undefined> {
+  const options = ["-z", "--cached", "--others", "--exclude-standard"];
+  const reply = await git(folder, ["--literal-pathspecs", "ls-files", ...options, "--", path]);
+  return reply.status === 0 ? [...new Set(records(reply).filter(isSchemaName))] : undefined;
+}
+
+/** The same for a whole folder, or `undefined` if git has no say there. */
 export async function unignoredSchemas(folder: string): Promise<string[] | undefined> {
-  const reply = await git(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const names = [...new Set(records(reply).filter(isSchemaName))];
-  if (reply.status !== 0) return undefined;
+  const names = await listedSchemas(folder, ".");
   // Whoever names a folder that is itself ignored means what is in it.
-  return names.length === 0 && (await isIgnored(folder)) ? undefined : names;
+  return names?.length === 0 && (await isIgnored(folder)) ? undefined : names;
 }
 
 async function isIgnored(folder: string): Promise<boolean> {

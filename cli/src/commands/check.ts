@@ -1,4 +1,4 @@
-import { relative, resolve, sep } from "node:path";
+import { relative, sep } from "node:path";
 import { type CheckReport, formatReport, fromCaseFile, fromLink, isCaseFile, LEVELS } from "avro-playground";
 import { checkFolder, isFolder } from "../check/folder.js";
 import { checkAgainstWorkspace, checkOneCase, checkVersions, type Options } from "../check/sources.js";
@@ -22,9 +22,8 @@ async function checkOne(path: string, options: Options): Promise<CheckReport> {
 }
 
 /** An annotation's path starts at the repository's root, wherever the step runs. */
-function folderInWorkflow(): string {
-  const way = relative(process.env.GITHUB_WORKSPACE || ".", resolve());
-  return way && !way.startsWith("..") ? `${way.replaceAll(sep, "/")}/` : "";
+function fromWorkspace(file: string): string {
+  return relative(process.env.GITHUB_WORKSPACE || ".", file).replaceAll(sep, "/");
 }
 
 export const check = command({
@@ -90,7 +89,7 @@ export const check = command({
     // Set now, so that a closed pipe cannot turn a failure into a pass.
     process.exitCode = report.ok ? 0 : 1;
     await write(
-      await formatReport(report, { format, site: isLocal ? undefined : address, folder: folderInWorkflow() }),
+      await formatReport(report, { format, site: isLocal ? undefined : address, locate: fromWorkspace }),
     );
     return report.ok ? 0 : 1;
   },

@@ -21,8 +21,21 @@ impl Delta {
     }
 }
 
+/// A user's text, to go between backticks in a sentence. JSON has an escape for its own backticks.
+pub fn quoted(text: &str) -> String {
+    shorten(text, 60).replace('`', "\\u0060")
+}
+
 fn value(kind: ChangeKind, noun: &str, values: [Option<&str>; 2]) -> Option<Delta> {
-    let predicate = match values.map(|value| value.map(|value| shorten(value, 60))) {
+    // Two long values are shown from just before where they part.
+    let shared = values[0]
+        .zip(values[1])
+        .map_or(0, |(old, new)| old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count());
+    let shown = |value: &str| match shared {
+        ..40 => quoted(value),
+        _ => quoted(&std::iter::once('…').chain(value.chars().skip(shared - 20)).collect::<String>()),
+    };
+    let predicate = match values.map(|value| value.map(shown)) {
         _ if values[0] == values[1] => return None,
         [Some(old), Some(new)] => format!("changes its {noun} from `{old}` to `{new}`"),
         [Some(old), None] => format!("loses its {noun}, `{old}`"),
@@ -63,13 +76,14 @@ fn listed(kind: ChangeKind, lists: [&[&str]; 2], predicate: String) -> Delta {
     Delta::new(kind, [Some(&old), Some(&new)], predicate)
 }
 
-/// The alias that a rename adds is told with the rename.
-fn aliases(old: Vec<&str>, new: Vec<&str>, former_name: Option<&str>) -> Option<Delta> {
+/// The alias behind a rename is told with the rename.
+fn aliases(old: Vec<&str>, new: Vec<&str>, rename: Option<[&str; 2]>) -> Option<Delta> {
     if old == new {
         return None;
     }
-    let (mut gained, lost) = (only_in(&new, &old), only_in(&old, &new));
-    gained.retain(|alias| Some(&**alias) != former_name);
+    let (mut gained, mut lost) = (only_in(&new, &old), only_in(&old, &new));
+    gained.retain(|alias| rename.is_none_or(|[former, _]| alias != former));
+    lost.retain(|alias| rename.is_none_or(|[_, present]| alias != present));
     (gained.len() + lost.len() > 0).then(|| {
         listed(ChangeKind::Aliases, [&old, &new], gains_and_losses(["alias", "aliases"], &gained, &lost))
     })
@@ -84,7 +98,7 @@ fn properties([old, new]: [&[Property]; 2], ignored: &[&str]) -> Vec<Delta> {
     let keys = new.iter().chain(old.iter().filter(|it| !by_key[1].contains_key(&*it.key))).map(|it| &*it.key);
     let delta = |key: &str| {
         let values = [0, 1].map(|side| by_key[side].get(key).copied());
-        let named = format!("property `{}`", shorten(key, 60));
+        let named = format!("property `{}`", quoted(key));
         let noun = if values[0].is_none() { named + ", as" } else { named };
         Some(Delta { key: Some(key.to_owned()), ..json(ChangeKind::Property, &noun, values)? })
     };
@@ -103,18 +117,18 @@ pub fn of_fields(fields @ [old, new]: [&Field; 2]) -> Vec<Delta> {
     let deltas = [
         is_renamed.then(|| renamed([&old.name, &new.name], new.aliases.contains(&old.name))),
         json(ChangeKind::Default, "default", defaults),
-        aliases(old_aliases, new_aliases, is_renamed.then_some(&*old.name)),
+        aliases(old_aliases, new_aliases, is_renamed.then_some([&old.name, &new.name])),
         value(ChangeKind::Order, "sort order", fields.map(|field| Some(field.order.name()))),
         doc([&old.doc, &new.doc]),
     ];
     deltas.into_iter().flatten().chain(properties([&old.properties, &new.properties], &[])).collect()
 }
 
-fn of_names(both @ [old, new]: [&Named; 2]) -> [Option<Delta>; 3] {
+fn of_names(both @ [old, new]: [&Named; 2], is_same_type: bool) -> [Option<Delta>; 3] {
     let names = both.map(|named| named.name.full());
     let has_alias = new.aliases.contains(&old.name);
     let name = match () {
-        _ if old.name == new.name || !old.is_related_to(new) => None,
+        _ if old.name == new.name || !is_same_type => None,
         _ if has_alias || old.aliases.contains(&new.name) => Some(renamed(names, has_alias)),
         _ => {
             let predicate = format!("moves from `{}` to `{}`, with no alias", names[0], names[1]);
@@ -124,7 +138,7 @@ fn of_names(both @ [old, new]: [&Named; 2]) -> [Option<Delta>; 3] {
     let [old_aliases, new_aliases] = both.map(|named| named.aliases.iter().map(|it| it.full()).collect());
     [
         name,
-        aliases(old_aliases, new_aliases, (old.name != new.name).then_some(names[0])),
+        aliases(old_aliases, new_aliases, (old.name != new.name).then_some(names)),
         doc([&old.doc, &new.doc]),
     ]
 }
@@ -140,14 +154,14 @@ fn of_enums(both: [&Enum; 2]) -> [Option<Delta>; 2] {
 }
 
 /// All but what is in a record's fields.
-pub fn of_types(nodes @ [old, new]: [&Node; 2]) -> Vec<Delta> {
+pub fn of_types(nodes @ [old, new]: [&Node; 2], is_same_type: bool) -> Vec<Delta> {
     let texts =
         |kind, noun, [old, new]: [Option<String>; 2]| value(kind, noun, [old.as_deref(), new.as_deref()]);
     let mut deltas: Vec<Delta> = old
         .named()
         .zip(new.named())
         .into_iter()
-        .flat_map(|(old, new)| of_names([old, new]))
+        .flat_map(|(old, new)| of_names([old, new], is_same_type))
         .flatten()
         .collect();
     let own = match (&old.kind, &new.kind) {

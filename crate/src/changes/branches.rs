@@ -2,7 +2,7 @@
 
 use crate::schema::{Kind, Node, NodeId, Schema, Use};
 use crate::text::{list, shorten};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// A type that is no union counts as a union of one.
 pub struct Branches<'a> {
@@ -14,9 +14,21 @@ pub struct Branches<'a> {
     partners: Vec<Option<usize>>,
 }
 
-/// Whether one is the other by its short name or by an alias.
-pub fn are_related(old: &Node, new: &Node) -> bool {
-    old.named().zip(new.named()).is_some_and(|(old, new)| old.is_related_to(new))
+/// Whether two named types of one kind have enough in common for their insides to be worth comparing.
+pub fn resemble(old: &Node, new: &Node) -> bool {
+    let (shared, sizes) = match (&old.kind, &new.kind) {
+        (Kind::Record(old), Kind::Record(new)) => (
+            new.fields.iter().filter(|field| old.position(&field.name).is_some()).count(),
+            [old.fields.len(), new.fields.len()],
+        ),
+        (Kind::Enum(old), Kind::Enum(new)) => (
+            new.symbols.iter().filter(|symbol| old.position(symbol).is_some()).count(),
+            [old.symbols.len(), new.symbols.len()],
+        ),
+        _ => return true,
+    };
+    2 * shared >= sizes[0].max(sizes[1])
+        || old.named().zip(new.named()).is_some_and(|(old, new)| old.is_related_to(new))
 }
 
 /// What a branch can be known by, from the surest. An alias stands where the other side has the name.
@@ -33,7 +45,10 @@ fn clues(node: &Node, round: usize, is_new: bool) -> Vec<&str> {
 /// Unlike a label, it lists every branch.
 pub fn spelt(schema: &Schema, id: NodeId) -> String {
     let Kind::Union(union) = &schema.node(id).kind else { return schema.label(id) };
-    let labels: Vec<String> = union.branches.iter().map(|of| schema.label(of.node)).collect();
+    let mut labels: Vec<String> = union.branches.iter().map(|of| schema.label(of.node)).collect();
+    if labels.len() > 1 && labels.iter().collect::<HashSet<_>>().len() < labels.len() {
+        labels = union.branches.iter().map(|of| schema.node(of.node).tag().to_owned()).collect();
+    }
     format!("[{}]", labels.join(", "))
 }
 
@@ -77,6 +92,16 @@ impl<'a> Branches<'a> {
         }
     }
 
+    /// The new branches that continue no old one of their kind.
+    pub fn fresh(&self) -> impl Iterator<Item = Use> {
+        let [before, after] = self.schemas;
+        let is_fresh = move |(partner, new): &(&Option<usize>, &Use)| {
+            partner
+                .is_none_or(|old| !before.node(self.old[old].node).kind.same_as(&after.node(new.node).kind))
+        };
+        self.partners.iter().zip(&self.new).filter(is_fresh).map(|(_, new)| *new)
+    }
+
     fn gained(&self) -> Vec<usize> {
         (0..self.new.len()).filter(|&index| self.partners[index].is_none()).collect()
     }
@@ -93,9 +118,14 @@ impl<'a> Branches<'a> {
 
     /// What differs inside an array, a map or a named type is a change of its own.
     pub fn is_alike(&self, [old, new]: [Use; 2]) -> bool {
-        let (old, new) = (self.schemas[0].node(old.node), self.schemas[1].node(new.node));
-        old.kind.same_as(&new.kind)
-            && if old.named().is_some() { are_related(old, new) } else { old.logical == new.logical }
+        let [before, after] = self.schemas;
+        let (was, is) = (before.node(old.node), after.node(new.node));
+        was.kind.same_as(&is.kind)
+            && if was.named().is_some() {
+                before.becomes(old.node, after, new.node)
+            } else {
+                was.logical == is.logical
+            }
     }
 
     fn are_unions(&self) -> [bool; 2] {
@@ -132,7 +162,8 @@ impl<'a> Branches<'a> {
     /// A long union is described by what it gains and loses.
     pub fn describe(&self, [before, after]: &[String; 2]) -> String {
         let [old, new] = [0, 1].map(|side| self.schemas[side].node(self.types[side].node));
-        if self.types[1] == self.schemas[1].root && new.named().is_some() && old.kind.same_as(&new.kind) {
+        let is_other = old.named().zip(new.named()).is_some_and(|(old, new)| !old.is_related_to(new));
+        if self.types[1] == self.schemas[1].root && is_other && old.kind.same_as(&new.kind) {
             return format!("is renamed from `{}`, with no alias", shorten(before, 80));
         }
         if self.are_unions() != [true; 2] || before.len().max(after.len()) <= 50 {

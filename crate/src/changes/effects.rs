@@ -54,10 +54,12 @@ fn effect_of(rule: Rule) -> Effect {
     Effect { verdict, words }
 }
 
-fn without_findings(kind: ChangeKind) -> Effect {
+fn without_findings(difference: &Difference) -> Effect {
     use ChangeKind::*;
-    let words = match kind {
+    let words = match difference.kind {
+        _ if difference.spots.is_empty() => "no effect",
         Retyped | Renamed | Namespace | Symbols | Reordered => "reads it",
+        Default if difference.spots[0].1.is_empty() => "only for unknown symbols",
         Default => "only if the value is missing",
         _ => "no effect",
     };
@@ -68,6 +70,7 @@ fn without_findings(kind: ChangeKind) -> Effect {
 fn usual_cause(rule: Rule) -> Option<ChangeKind> {
     match rule {
         Rule::MissingSymbol | Rule::SymbolCollapse => Some(ChangeKind::Symbols),
+        Rule::JavaBranch => Some(ChangeKind::Namespace),
         Rule::FixedSize => Some(ChangeKind::Size),
         Rule::AliasCollision | Rule::JavaAlias => Some(ChangeKind::Aliases),
         Rule::NameMismatch
@@ -85,7 +88,7 @@ type Index = HashMap<Spot, Vec<usize>>;
 
 impl TableRow {
     fn new(difference: Difference) -> Self {
-        Self { effects: [without_findings(difference.kind); 2], difference, findings: Default::default() }
+        Self { effects: [without_findings(&difference); 2], difference, findings: Default::default() }
     }
 
     pub fn worst(&self) -> Verdict {

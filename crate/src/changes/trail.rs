@@ -38,6 +38,10 @@ impl<'a> Segments<'a> {
         Trail { end: self.0.len(), ..trail }
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     fn spell(&self, start: usize, mut end: usize) -> String {
         let mut parts = Vec::new();
         while end > start && parts.len() <= 2 * PATH_STEPS {

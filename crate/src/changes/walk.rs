@@ -1,7 +1,7 @@
 //! Walks two models side by side, in the new one's reading order. Each pair of named types is entered once.
 
 use super::attributes::{self, Delta, json_list};
-use super::branches::{Branches, are_related, spelt};
+use super::branches::{Branches, resemble, spelt};
 use super::trail::{Segments, Trail};
 use super::{ChangeKind, Difference};
 use crate::error::Error;
@@ -9,6 +9,7 @@ use crate::limits::PLAN_SIZE;
 use crate::schema::{Field, Kind, NodeId, Record, Schema, Use};
 use crate::text::{Span, shorten};
 use hashbrown::{HashMap, HashSet};
+use std::cell::LazyCell;
 
 /// Every pair is the old one, then the new one.
 enum Visit<'a> {
@@ -23,6 +24,8 @@ enum Visit<'a> {
 struct Walker<'a> {
     schemas: [&'a Schema; 2],
     waiting: Vec<(Visit<'a>, Trail)>,
+    /// Places that only the new version has. An old type may be used there, and may have changed.
+    fresh: Vec<(Use, Trail)>,
     entered: HashSet<[NodeId; 2]>,
     segments: Segments<'a>,
     found: Vec<Difference>,
@@ -34,22 +37,16 @@ pub fn diff(before: &Schema, after: &Schema) -> Result<Vec<Difference>, Error> {
     let mut walker = Walker {
         schemas: [before, after],
         waiting: vec![(Visit::Uses([before.root, after.root]), trail)],
+        fresh: Vec::new(),
         entered: HashSet::new(),
         segments: Segments::default(),
         found: Vec::new(),
     };
-    let mut fields = 0;
-    while let Some((visit, trail)) = walker.waiting.pop() {
-        match visit {
-            Visit::Uses(uses) => walker.uses(uses, trail),
-            Visit::Types(uses) => walker.types(uses, trail),
-            Visit::Fields(pair, records) => {
-                fields += 1;
-                PLAN_SIZE.check(fields)?;
-                walker.fields(pair, records, trail)
-            }
-        }
-    }
+    walker.walk()?;
+    let paired = walker.found.len();
+    walker.walk_fresh()?;
+    // No data flows between the versions there, so those changes cause no finding.
+    walker.found[paired..].iter_mut().for_each(|difference| difference.spots.clear());
     Ok(walker.found)
 }
 
@@ -71,6 +68,47 @@ fn partners(old: &Record, new: &Record) -> Vec<Option<usize>> {
 }
 
 impl<'a> Walker<'a> {
+    fn walk(&mut self) -> Result<(), Error> {
+        while let Some((visit, trail)) = self.waiting.pop() {
+            match visit {
+                Visit::Uses(uses) => self.uses(uses, trail),
+                Visit::Types(uses) => self.types(uses, trail),
+                Visit::Fields(pair, records) => self.fields(pair, records, trail),
+            }
+            PLAN_SIZE.check(self.segments.len())?;
+        }
+        Ok(())
+    }
+
+    fn walk_fresh(&mut self) -> Result<(), Error> {
+        let [before, after] = self.schemas;
+        let named = |id: NodeId| Some((before.node(id).named()?.name.full(), id));
+        let olds = LazyCell::new(|| before.uses().filter_map(named).collect::<HashMap<_, _>>());
+        let (mut seen, mut done) = (HashSet::new(), 0);
+        while let Some(&(of, trail)) = self.fresh.get(done) {
+            let node = after.node(of.node);
+            let old = node.named().and_then(|named| olds.get(named.name.full()));
+            match (old, &node.kind) {
+                (Some(&old), _) => {
+                    self.waiting
+                        .push((Visit::Types([Use { node: old, span: before.node(old).span }, of]), trail));
+                    self.walk()?;
+                }
+                (_, Kind::Record(record)) if seen.insert(of.node) => {
+                    let fields =
+                        record.fields.iter().map(|it| (it.of, self.segments.extend(trail, &it.name)));
+                    self.fresh.extend(fields);
+                }
+                (_, Kind::Array(items)) => self.fresh.push((*items, self.segments.extend(trail, "[]"))),
+                (_, Kind::Map(values)) => self.fresh.push((*values, self.segments.extend(trail, "{}"))),
+                (_, Kind::Union(union)) => self.fresh.extend(union.branches.iter().map(|&of| (of, trail))),
+                _ => {}
+            }
+            done += 1;
+        }
+        Ok(())
+    }
+
     fn report(&mut self, delta: Delta, trail: Trail, spans: [Span; 2]) -> &mut Difference {
         let Delta { kind, key, values: [before, after], predicate } = delta;
         let (path, member) = (self.segments.path(trail), self.segments.member(trail));
@@ -111,6 +149,7 @@ impl<'a> Walker<'a> {
             let spans = self.spans(uses, false);
             let spots = replaced.map(|pair| (Some(pair.map(|of| of.node)), String::new()));
             self.report(delta, trail, spans).spots.extend(spots);
+            self.fresh.extend(branches.fresh().map(|of| (of, trail)));
         }
         self.waiting.extend(branches.pairs().rev().map(|pair| (Visit::Types(pair), trail)));
     }
@@ -118,18 +157,25 @@ impl<'a> Walker<'a> {
     fn types(&mut self, uses: [Use; 2], mut trail: Trail) {
         let ids = uses.map(|of| of.node);
         let nodes @ [old, new] = [0, 1].map(|side| self.schemas[side].node(ids[side]));
+        let is_same_type = self.schemas[0].becomes(ids[0], self.schemas[1], ids[1]);
         if old.named().is_some() || new.named().is_some() {
             if !old.kind.same_as(&new.kind) || !self.entered.insert(ids) {
                 return;
             }
-            trail = trail.inside(ids);
             // Where another type takes a type's place, it is the field that changes, and not that type.
-            if are_related(old, new) || trail.owner().is_none() {
+            if is_same_type || uses == self.schemas.map(|schema| schema.root) {
                 trail = trail.owned_by(ids[1]);
+            } else {
+                self.fresh.push((uses[1], trail));
+                trail = if trail.owner().is_none() { trail.owned_by(ids[1]) } else { trail };
+                if !resemble(old, new) {
+                    return;
+                }
             }
+            trail = trail.inside(ids);
         }
         let spans = self.spans(uses, true);
-        for delta in attributes::of_types(nodes) {
+        for delta in attributes::of_types(nodes, is_same_type) {
             self.report(delta, trail, spans);
         }
         match (&old.kind, &new.kind) {
@@ -177,9 +223,12 @@ impl<'a> Walker<'a> {
             }
             return self.waiting.push((Visit::Uses([old.of, new.of]), trail));
         }
+        self.fresh.extend(pair[1].map(|added| (added.of, trail)));
         let label = spelt(self.schemas[usize::from(pair[1].is_some())], field.of.node);
-        let default =
-            field.default.as_ref().map(|default| format!("the default `{}`", shorten(&default.json, 60)));
+        let default = field
+            .default
+            .as_ref()
+            .map(|default| format!("the default `{}`", attributes::quoted(&default.json)));
         let what = format!("`{}` with {}", shorten(&label, 80), default.as_deref().unwrap_or("no default"));
         let delta = match pair[1] {
             Some(_) => Delta::new(ChangeKind::Added, [None, Some(&label)], format!("is added, as {what}")),

@@ -14,11 +14,12 @@ pub struct Allowance {
 /// A break or a loss, by the names that an allowance can give it.
 pub struct Allowable {
     pub rule: Rule,
-    /// The full name of the type that it is in, and the path from there. Findings that share it are one.
-    pub place: String,
+    /// Its file, the full name of the type that it is in, and the path from there. Findings that share it are one.
+    pub exact: String,
     /// Shorter names, which serve if they fit no other finding of the rule.
-    pub path: String,
+    pub place: String,
     pub short_place: String,
+    pub path: String,
 }
 
 impl Allowance {
@@ -54,20 +55,19 @@ pub struct Acceptance<'a> {
 impl<'a> Acceptance<'a> {
     pub fn new(allowances: &[Allowance], findings: &[&'a Allowable]) -> Self {
         let (mut own, mut seen) = (Self::default(), HashSet::new());
-        for Allowable { rule, place, path, short_place } in findings {
+        for Allowable { rule, exact, place, short_place, path } in findings {
             for name in
-                [place, path, short_place].into_iter().filter(|name| seen.insert((rule, place, *name)))
+                [exact, place, short_place, path].into_iter().filter(|name| seen.insert((rule, exact, *name)))
             {
-                own.meanings.entry((*rule, name)).or_default().push(place);
+                own.meanings.entry((*rule, name)).or_default().push(exact);
             }
         }
         for Allowance { words, rule, place } in allowances {
             let meant = match place {
-                None => findings.iter().filter(|it| it.rule == *rule).map(|it| &*it.place).collect(),
+                None => findings.iter().filter(|it| it.rule == *rule).map(|it| &*it.exact).collect(),
                 Some(name) => {
-                    let all = own.meanings.iter().find(|(key, _)| **key == (*rule, &**name));
-                    let all = all.map_or(&[][..], |(_, places)| places);
-                    all.iter().find(|place| *place == name).map_or(all.to_vec(), |&exact| vec![exact])
+                    let found = own.meanings.iter().find(|(key, _)| **key == (*rule, &**name));
+                    found.map(|(_, meant)| meant.clone()).unwrap_or_default()
                 }
             };
             match meant.len() {
@@ -85,13 +85,14 @@ impl<'a> Acceptance<'a> {
     }
 
     pub fn accepts(&self, finding: &Allowable) -> bool {
-        self.accepted.contains(&(finding.rule, &*finding.place))
+        self.accepted.contains(&(finding.rule, &*finding.exact))
     }
 
     /// The words that would accept it. In a repository a path alone could come to mean another schema's field.
     pub fn words_for(&self, finding: &'a Allowable, is_one_schema: bool) -> String {
-        let Allowable { rule, place, path, .. } = finding;
-        let is_clear = is_one_schema && !path.is_empty() && self.meanings[&(*rule, &**path)].len() == 1;
-        [rule.id(), ":", if is_clear { path } else { place }].concat()
+        let Allowable { rule, exact, place, path, .. } = finding;
+        let names = is_one_schema.then_some(path).filter(|path| !path.is_empty()).into_iter().chain([place]);
+        let mut clear = names.filter(|name| self.meanings[&(*rule, name.as_str())].len() == 1);
+        [rule.id(), ":", clear.next().unwrap_or(exact)].concat()
     }
 }

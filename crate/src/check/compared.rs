@@ -1,12 +1,13 @@
 //! One comparison in a report: its findings, each with the change behind it, and their explanations.
 
 use super::allowances::{Acceptance, Allowable};
-use super::patch::patches;
+use super::patch::{copies_type, patches};
 use super::{CheckedFinding, Pair, PairView, Subject};
 use crate::case::Case;
 use crate::changes::TableRow;
 use crate::compat::{Finding, RegistryAnswer, Rule, Severity};
 use crate::dialect::{Dialect, InputDialect};
+use hashbrown::HashSet;
 
 pub struct Compared<'a> {
     pub subject: &'a Subject,
@@ -72,6 +73,7 @@ impl<'a> Compared<'a> {
         let rows = subject.table(pair).into_iter().flat_map(|table| table.changed_rows());
         PairView {
             title: self.title.to_owned(),
+            label: subject.label().to_owned(),
             file: subject.paths[0].clone(),
             name: subject.type_name().map(str::to_owned),
             version: subject.base.or(pair.version()),
@@ -87,7 +89,7 @@ impl<'a> Compared<'a> {
         }
     }
 
-    pub fn explain(&self, position: usize, checked: &mut CheckedFinding) {
+    pub fn explain(&self, position: usize, taken_names: &HashSet<String>, checked: &mut CheckedFinding) {
         let (comparison, finding) = (&self.pair.comparison, self.findings[position].finding);
         if finding.rule.severity() == Severity::Note && finding.rule != Rule::PossibleRename {
             return;
@@ -96,6 +98,7 @@ impl<'a> Compared<'a> {
         (checked.witness, checked.excerpt) = witness.map(|it| (it.record, it.excerpt)).unzip();
         checked.fixes = comparison.fixes_in(finding, self.pair.newer());
         let Subject { check, paths, .. } = self.subject;
+        checked.fixes.retain(|fix| !copies_type(&check.new, fix, taken_names));
         checked.patches =
             checked.fixes.first().map(|fix| patches(&check.new, paths, fix)).unwrap_or_default();
     }

@@ -8,7 +8,7 @@ use super::{Cause, Check, CheckReport, FileNames, Level, Mistakes, PairView, Sub
 use crate::compat::Severity;
 use crate::error::Error;
 use crate::limits::{EXPLAINED_ALIKE, EXPLAINED_CAUSES, EXPLAINED_FINDINGS, LINKED_CASES};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -29,6 +29,8 @@ pub struct Reporter {
     pub mistakes: Mistakes,
     /// Its schemas' own mistakes are judged apart, so the registry's answer is about compatibility alone.
     pub is_repository: bool,
+    /// The types that its files define, of which a fix must not make a second copy.
+    pub taken_names: HashSet<String>,
 }
 
 impl Check {
@@ -74,10 +76,19 @@ impl Reporter {
     pub fn of(subject: Subject) -> Self {
         let mut mistakes = Mistakes::default();
         mistakes.add_all(&subject.check.new, &subject.paths);
-        Self { subjects: vec![subject], mistakes, is_repository: false }
+        Self { subjects: vec![subject], mistakes, ..Self::default() }
     }
 
-    pub fn finish(self, subject: String, options: &ReportOptions) -> Result<CheckReport, Error> {
+    fn mark_namesakes(&mut self) {
+        let mut files: HashMap<String, HashSet<String>> = HashMap::new();
+        for subject in &self.subjects {
+            files.entry_ref(subject.label()).or_default().insert(subject.paths[0].clone());
+        }
+        self.subjects.iter_mut().for_each(|subject| subject.has_namesake = files[subject.label()].len() > 1);
+    }
+
+    pub fn finish(mut self, subject: String, options: &ReportOptions) -> Result<CheckReport, Error> {
+        self.mark_namesakes();
         let allowances = options.allow.iter().map(|words| Allowance::parse(words));
         let (allowances, is_one_schema) = (allowances.collect::<Result<Vec<_>, _>>()?, !self.is_repository);
         let compared = self.subjects.iter().flat_map(|subject| {
@@ -95,7 +106,7 @@ impl Reporter {
         let mut views: Vec<PairView> = views.collect();
         let causes = causes(&compared, &views);
         for (index, position) in self.explained(&causes, &views, options.brief) {
-            compared[index].explain(position, &mut views[index].findings[position]);
+            compared[index].explain(position, &self.taken_names, &mut views[index].findings[position]);
         }
         let homes: HashSet<usize> = causes.iter().map(|cause| cause.comparison).collect();
         let failing = views.iter_mut().enumerate().filter(|(_, view)| options.cases && !view.ok);
@@ -119,6 +130,10 @@ impl Reporter {
             mistakes,
             ..CheckReport::default()
         };
+        // The order of a rollout is a verdict too, and none is given over a mistake.
+        if report.mistakes.iter().any(|mistake| mistake.fails) {
+            report.rollout.clear();
+        }
         report.tally = tally(&report, self.subjects.iter().any(|subject| !subject.check.old.is_empty()));
         Ok(report)
     }

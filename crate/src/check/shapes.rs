@@ -43,6 +43,8 @@ pub struct Rollout {
 #[derive(Serialize, Tsify)]
 pub struct PairView {
     pub title: String,
+    /// What the report calls the schema: its type, or its file if that is not enough.
+    pub label: String,
     pub file: String,
     /// The full name of the new schema's root, if it has one.
     #[serde(rename = "type")]
@@ -129,6 +131,8 @@ pub enum SchemaEventKind {
     Added,
     Removed,
     Moved,
+    /// A new file that is the next version of one that stays.
+    Continued,
     /// The old version has a mistake that leaves its bytes undefined, so there is nothing to compare with.
     Repaired,
 }
@@ -139,6 +143,6 @@ pub struct SchemaEvent {
     pub file: String,
     #[serde(rename = "type")]
     pub name: Option<String>,
-    /// Where it was, if it moved.
+    /// The old file, if it is another.
     pub from: Option<String>,
 }

@@ -51,6 +51,8 @@ pub struct Subject {
     pub titles: Vec<String>,
     /// Stands for the position of its one old version, where several subjects share a list of them.
     pub base: Option<usize>,
+    /// Whether a subject in another file has the same full name.
+    pub has_namesake: bool,
     tables: Vec<(Against, Table)>,
     /// Whether the first table is the latest version's.
     has_latest: bool,
@@ -94,7 +96,16 @@ impl Subject {
                 tables.push((pair.against, Table::new(old, new, comparisons(pair.against))?));
             }
         }
-        Ok(Self { check, paths, titles, base: None, tables, has_latest, advice: rollout })
+        Ok(Self {
+            check,
+            paths,
+            titles,
+            base: None,
+            has_namesake: false,
+            tables,
+            has_latest,
+            advice: rollout,
+        })
     }
 
     pub fn type_name(&self) -> Option<&str> {
@@ -104,7 +115,7 @@ impl Subject {
 
     /// What to call it in a list of schemas.
     pub fn label(&self) -> &str {
-        self.type_name().unwrap_or(&self.paths[0])
+        self.type_name().filter(|_| !self.has_namesake).unwrap_or(&self.paths[0])
     }
 
     pub fn latest_rows(&self) -> &[TableRow] {
@@ -127,12 +138,19 @@ impl Subject {
 
     pub fn allowable(&self, pair: &Pair, finding: &Finding, is_one_schema: bool) -> Allowable {
         let (owner, member) = pair.comparison.home(finding, pair.newer());
+        let home = &self.paths[owner.map_or(0, |id| self.check.new.node(id).span.file as usize)];
         let owner = owner.and_then(|id| self.check.new.node(id).named()).map(|named| &named.name);
         let file = self.check.new.files[0].given.name.as_str();
         let unnamed = if is_one_schema { "" } else { file };
         let [place, short_place] = [owner.map(|it| it.full()), owner.map(|it| it.short())]
             .map(|owner| member_of(owner.unwrap_or(unnamed), &member))
             .map(|place| if place.is_empty() { ".".to_owned() } else { place });
-        Allowable { rule: finding.rule, place, short_place, path: finding.path.clone() }
+        Allowable {
+            rule: finding.rule,
+            exact: format!("{home}:{place}"),
+            place,
+            short_place,
+            path: finding.path.clone(),
+        }
     }
 }

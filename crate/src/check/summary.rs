@@ -2,10 +2,10 @@
 
 use super::{CheckReport, ReportedChange, Rollout, Subject};
 use crate::changes::ChangeKind;
-use crate::compat::{Rule, Severity};
+use crate::compat::{Rule, Severity, Verdict};
 use crate::locate::ProblemSeverity;
 use crate::text::count;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// In the order of their files, and within one in reading order.
 pub fn changes(subjects: &[Subject]) -> Vec<ReportedChange> {
@@ -41,12 +41,18 @@ pub fn changes(subjects: &[Subject]) -> Vec<ReportedChange> {
 
 /// Each schema has its own producers and consumers, so each has its own order.
 pub fn rollout(subjects: &[Subject]) -> Vec<Rollout> {
+    let is_harmed = |subject: &&Subject| {
+        subject.check.pairs.iter().any(|pair| !subject.is_latest(pair) && pair.verdict() != Verdict::Reads)
+    };
+    let harmed: HashSet<&str> = subjects.iter().filter(is_harmed).map(Subject::label).collect();
     let mut all: Vec<Rollout> = Vec::new();
-    for (subject, advice) in subjects.iter().filter_map(|subject| Some((subject, subject.advice.as_ref()?))) {
-        match all.iter_mut().find(|rollout| rollout.message == advice.message) {
-            Some(rollout) => rollout.schemas.push(subject.label().to_owned()),
-            None => all
-                .push(Rollout { message: advice.message.clone(), schemas: vec![subject.label().to_owned()] }),
+    for (label, advice) in subjects.iter().filter_map(|it| Some((it.label(), it.advice.as_ref()?))) {
+        // An order for two versions is no answer where an older one, or a consumer, is harmed as well.
+        let proviso = if harmed.contains(label) { "Going by the latest version alone: " } else { "" };
+        let message = [proviso, &advice.message].concat();
+        match all.iter_mut().find(|rollout| rollout.message == message) {
+            Some(rollout) => rollout.schemas.push(label.to_owned()),
+            None => all.push(Rollout { message, schemas: vec![label.to_owned()] }),
         }
     }
     if let [only] = &mut all[..] {

@@ -1,7 +1,8 @@
 //! Where a finding is, in terms that do not depend on the way there or on which side reads.
 
+use super::java_reader::Cause;
 use super::walk::Edge;
-use super::{Comparison, Finding, Side};
+use super::{Comparison, Finding, Rule, Side};
 use crate::limits::PATH_STEPS;
 use crate::plan::{Origin, StepId};
 use crate::schema::NodeId;
@@ -44,6 +45,10 @@ impl Comparison {
         let own = self.named_pair(finding.step, newer);
         let mut spots: Vec<Spot> =
             own.map(|pair| (Some(pair), read.or(written).unwrap_or("").to_owned())).into_iter().collect();
+        // Java takes another branch because of a type's name, so that is where the cause is.
+        if let (Rule::JavaBranch, Some(Cause::Name { written, read })) = (finding.rule, finding.java) {
+            spots.insert(0, (Some(newer.old_and_new(written, read)), String::new()));
+        }
         let mut containers: Vec<&str> = Vec::new();
         let mut add = |pair, field: &str, containers: &[&str]| {
             let inner = |depth: usize| containers[depth..].iter().rev().copied().collect::<String>();
@@ -87,8 +92,7 @@ impl Comparison {
             }
             let Some([before, after]) = self.named_pair(step, newer) else { continue };
             home = Some((after, parts.len()));
-            if old.node(before).named().zip(new.node(after).named()).is_some_and(|(a, b)| a.is_related_to(b))
-            {
+            if old.becomes(before, new, after) {
                 break;
             }
         }

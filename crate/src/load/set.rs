@@ -21,7 +21,7 @@ impl FileSet {
             let mut file = SchemaFile::new(text);
             let read = match other.filter(|(set, at)| *set.text(*at) == file.given) {
                 Some((set, at)) => {
-                    file.syntax = set.files[at].syntax;
+                    (file.syntax, file.is_kept) = (set.files[at].syntax, true);
                     set.read[at].clone()
                 }
                 None => Rc::new(syntax::read(&mut file, 0)),
@@ -37,6 +37,10 @@ impl FileSet {
     pub fn is_broken(&self, file: usize) -> bool {
         let mistakes = &self.read[file].mistakes;
         self.needs[file].is_unmet || mistakes.iter().any(|it| it.kind.level() == MistakeLevel::Fatal)
+    }
+
+    pub fn names_in(&self, file: usize) -> impl Iterator<Item = &str> {
+        self.read[file].nodes.iter().filter_map(|node| Some(node.named()?.name.full()))
     }
 
     pub fn text(&self, file: usize) -> &SchemaText {
@@ -60,7 +64,11 @@ impl FileSet {
         suggested.retain(|file| !closure.contains(file));
         suggested.sort_unstable();
         suggested.dedup();
-        let files = closure.iter().chain(&suggested).map(|&file| SchemaFile::new(self.text(file).clone()));
+        let files = closure.iter().chain(&suggested).map(|&index| {
+            let mut file = SchemaFile::new(self.text(index).clone());
+            file.is_kept = self.files[index].is_kept;
+            file
+        });
         let mut schema = Schema::load(files.collect(), Root::Default);
         schema.mistakes.retain(|it| !matches!(it.kind, MistakeKind::RootNeeded(_) | MistakeKind::NoTypes));
         schema

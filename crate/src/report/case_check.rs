@@ -54,9 +54,6 @@ impl Evaluation {
         let under = level.map(|level| format!(" under {}", spelt(level)));
         let subject = format!("The case{}{}", name.unwrap_or_default(), under.unwrap_or_default());
         let mut report = reporter.finish(subject, options)?;
-        if old.has_error() || new.has_error() {
-            report.rollout.clear();
-        }
         if self.case.newer.is_none() {
             self.without_ages(&mut report);
         }

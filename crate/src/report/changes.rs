@@ -13,7 +13,7 @@ use tsify::Tsify;
 pub struct ChangeFilter {
     /// Each of these words must be in the row.
     pub text: String,
-    /// The worse of a row's two effects.
+    /// `reads` asks for the rows that harm no one, and the others for those with that effect in either direction.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
     pub most: usize,
@@ -21,7 +21,7 @@ pub struct ChangeFilter {
 
 #[derive(Default, Serialize, Tsify)]
 pub struct ChangeTable {
-    /// How many rows of the whole table read, lose data and break.
+    /// How many rows of the whole table each verdict would give: reads, loses and breaks.
     #[tsify(type = "[number, number, number]")]
     pub counts: [usize; 3],
     pub matching: usize,
@@ -53,8 +53,13 @@ impl Evaluation {
         let Some((forth, back)) = &self.comparisons else { return Ok(ChangeTable::default()) };
         let newer = self.case.newer.unwrap_or(Side::Reader);
         let by_age = newer.old_and_new(forth, back);
-        let (table, new, mut counts) = (self.table(by_age)?, &by_age[0].plan.reader, [0; 3]);
-        table.rows.iter().for_each(|row| counts[row.worst() as usize] += 1);
+        let (table, new) = (self.table(by_age)?, &by_age[0].plan.reader);
+        let has = |row: &TableRow, verdict| match verdict {
+            Verdict::Reads => row.worst() == verdict,
+            _ => row.effects.iter().any(|effect| effect.verdict == verdict),
+        };
+        let counts = [Verdict::Reads, Verdict::Loses, Verdict::Breaks]
+            .map(|verdict| table.rows.iter().filter(|row| has(row, verdict)).count());
         let words = filter.text.to_lowercase();
         let is_wanted = |row: &&TableRow| {
             let text = std::cell::LazyCell::new(|| {
@@ -63,7 +68,7 @@ impl Evaluation {
                     .join(" ")
                     .to_lowercase()
             });
-            filter.verdict.is_none_or(|verdict| verdict == row.worst())
+            filter.verdict.is_none_or(|verdict| has(row, verdict))
                 && words.split_whitespace().all(|word| text.contains(word))
         };
         let mut rows: Vec<&TableRow> = table.rows.iter().filter(is_wanted).collect();

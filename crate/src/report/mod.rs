@@ -134,7 +134,8 @@ impl Evaluation {
         Summary {
             has_message: data.message().is_some(),
             is_resolved: data.resolved.is_some(),
-            shows_every_fault: data.forgiving.is_some(),
+            shows_every_fault: data.forgiving.is_some()
+                && data.read.values.first().is_some_and(|it| it.complete),
             reader_reads_writer: verdicts.map(|(forth, _)| forth != Verdict::Breaks),
             writer_reads_reader: verdicts.map(|(_, back)| back != Verdict::Breaks),
             verdict: verdicts.map(|(forth, _)| forth),

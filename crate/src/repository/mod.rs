@@ -2,7 +2,10 @@
 
 mod pairing;
 mod tree;
+mod trees;
+mod unit;
 mod validation;
+mod versions;
 
 use crate::changes::diff;
 use crate::check::{
@@ -12,11 +15,14 @@ use crate::check::{
 use crate::error::Error;
 use crate::limits::{REPOSITORY_FILES, REPOSITORY_SIZE};
 use crate::text::{count, paths};
-use pairing::{Difference, Unit};
+use hashbrown::{HashMap, HashSet};
+use pairing::Pairing;
 use serde::Deserialize;
 use std::rc::Rc;
 use tree::Tree;
+use trees::Trees;
 use tsify::Tsify;
+use unit::Unit;
 
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +42,18 @@ pub struct RepositoryFile {
 pub struct RepositoryBase {
     /// What to call it, such as `origin/main`.
     pub name: String,
+    /// Goes before each of its files' names, if that is not the checked folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     pub files: Vec<RepositoryFile>,
+}
+
+struct Base {
+    position: usize,
+    name: String,
+    folder: String,
+    tree: Tree,
+    is_latest: bool,
 }
 
 #[derive(Deserialize, Tsify)]
@@ -70,15 +87,33 @@ pub fn check_repository(repository: Repository, options: &ReportOptions) -> Resu
     let skipped = bases.len().saturating_sub(if level.is_transitive() { usize::MAX } else { 1 });
     bases.drain(..skipped);
     let new = Tree::new(files, None);
-    let (names, trees): (Vec<String>, Vec<Tree>) =
-        bases.into_iter().map(|it| (it.name, Tree::new(it.files, Some(&new)))).unzip();
-    let reporter = Reporter { is_repository: true, ..Reporter::default() };
-    let mut checker = Checker { folder: &folder, level, reporter, events: Vec::new() };
-    let differences: Vec<Difference> = trees.iter().map(|old| Difference::new(old, &new)).collect();
-    checker.reporter.mistakes = validation::mistakes(&new, differences.last(), &|name| checker.path(name));
-    for (index, difference) in differences.iter().enumerate().rev() {
-        checker.compare(difference, (skipped + index, &names[index]), index + 1 == differences.len())?;
+    let last = skipped + bases.len();
+    let base = |(position, base): (usize, RepositoryBase)| Base {
+        position,
+        name: base.name,
+        folder: base.folder.unwrap_or_else(|| folder.clone()),
+        tree: Tree::new(base.files, Some(&new)),
+        is_latest: position + 1 == last,
+    };
+    let bases: Vec<Base> = (skipped..).zip(bases).map(base).collect();
+    let trees: Vec<Trees> = bases.iter().map(|base| Trees::new(&base.tree, &new)).collect();
+    let mistakes = validation::mistakes(&new, trees.last(), &|name| path_in(&folder, name));
+    let reporter =
+        Reporter { mistakes, is_repository: true, taken_names: new.defined_names(), ..Reporter::default() };
+    let (mut checker, mut moves) =
+        (Checker { folder: &folder, level, reporter, events: Vec::new() }, HashMap::new());
+    for (base, trees) in bases.iter().zip(&trees).rev() {
+        let pairing = Pairing::new(trees, &moves, level.is_transitive());
+        for (old, new) in &pairing.pairs {
+            checker.compare([old, new], base)?;
+        }
+        if base.is_latest {
+            checker.note_events(&pairing, base, &new);
+        }
+        let moved = pairing.pairs.iter().filter(|(old, _)| new.at(old.path).is_none());
+        moves.extend(moved.map(|(old, new)| (new.path, old.path)));
     }
+    let names: Vec<&str> = bases.iter().map(|base| &*base.name).collect();
     let name = name.unwrap_or_else(|| if folder.is_empty() { ".".to_owned() } else { folder.clone() });
     let subject = match names.is_empty() {
         true => name,
@@ -96,7 +131,13 @@ pub fn check_repository(repository: Repository, options: &ReportOptions) -> Resu
 
 fn tally(report: &CheckReport, files: usize, has_base: bool) -> String {
     use SchemaEventKind::*;
-    let kinds = [(Added, "added"), (Removed, "removed"), (Moved, "moved"), (Repaired, "repaired")];
+    let kinds = [
+        (Added, "added"),
+        (Removed, "removed"),
+        (Moved, "moved"),
+        (Continued, "continued"),
+        (Repaired, "repaired"),
+    ];
     let counts = kinds.map(|(kind, word)| (report.schemas.iter().filter(|it| it.kind == kind).count(), word));
     let counts = counts.into_iter().filter(|(amount, _)| *amount > 0);
     let events: Vec<String> =
@@ -109,59 +150,48 @@ fn tally(report: &CheckReport, files: usize, has_base: bool) -> String {
     format!("{}{events}.", count(files, "schema file"))
 }
 
+fn path_in(folder: &str, name: &str) -> String {
+    paths::resolve(&format!("{}/", if folder.is_empty() { "." } else { folder }), name)
+}
+
 impl Checker<'_> {
-    fn path(&self, name: &str) -> String {
-        paths::resolve(&format!("{}/", if self.folder.is_empty() { "." } else { self.folder }), name)
-    }
-
-    fn note(&mut self, kind: SchemaEventKind, unit: &Unit, from: Option<&Unit>) {
-        let (file, from) = (self.path(unit.path), from.map(|old| self.path(old.path)));
-        self.events.push(SchemaEvent { kind, file, name: unit.name().map(str::to_owned), from });
-    }
-
-    fn compare(
-        &mut self,
-        difference: &Difference,
-        base: (usize, &str),
-        is_latest: bool,
-    ) -> Result<(), Error> {
-        let pairing = difference.pairing();
+    fn note_events(&mut self, pairing: &Pairing, base: &Base, tree: &Tree) {
+        use SchemaEventKind::*;
+        let event = |kind, unit: &Unit, from: Option<&Unit>| SchemaEvent {
+            kind,
+            file: path_in(if kind == Removed { &base.folder } else { self.folder }, unit.path),
+            name: unit.name().map(str::to_owned),
+            from: from.map(|old| path_in(&base.folder, old.path)),
+        };
+        let mut told = HashSet::new();
         for (old, new) in &pairing.pairs {
-            let are_usable = [old, new].map(|unit| unit.schema.is_usable());
-            if are_usable == [true; 2] {
-                self.compare_units([old, new], base, is_latest)?;
-            }
-            if is_latest && are_usable == [false, true] {
-                self.note(SchemaEventKind::Repaired, new, None);
-            } else if is_latest && old.path != new.path {
-                self.note(SchemaEventKind::Moved, new, Some(old));
-            }
+            let stays =
+                || old.name().zip(tree.at(old.path)).is_some_and(|(name, file)| tree.defines(file, name));
+            let event = match (old.schema.is_usable(), new.schema.is_usable()) {
+                (false, true) => event(Repaired, new, None),
+                _ if old.path == new.path => continue,
+                _ => event(if stays() { Continued } else { Moved }, new, Some(old)),
+            };
+            self.events.extend(told.insert(new.identity()).then_some(event));
         }
-        if is_latest {
-            pairing.added.iter().for_each(|unit| self.note(SchemaEventKind::Added, unit, None));
-            pairing.removed.iter().for_each(|unit| self.note(SchemaEventKind::Removed, unit, None));
-        }
-        Ok(())
+        self.events.extend(pairing.added.iter().map(|unit| event(Added, unit, None)));
+        self.events.extend(pairing.removed.iter().map(|unit| event(Removed, unit, None)));
     }
 
-    fn compare_units(
-        &mut self,
-        units: [&Unit; 2],
-        (base, name): (usize, &str),
-        is_latest: bool,
-    ) -> Result<(), Error> {
+    fn compare(&mut self, units: [&Unit; 2], base: &Base) -> Result<(), Error> {
         let [old, new] = units.map(|unit| Rc::new(unit.schema.with_root(unit.root)));
-        if diff(&old, &new)?.is_empty() {
+        if !old.is_usable() || !new.is_usable() || diff(&old, &new)?.is_empty() {
             return Ok(());
         }
         let check = check(&[old], &new, Policy { level: self.level, ..Policy::default() })?;
         let title = |pair: &Pair| match pair.direction {
-            Direction::Backward => format!("The new schemas reading what {name} wrote"),
-            Direction::Forward => format!("The schemas of {name} reading what the new ones write"),
+            Direction::Backward => format!("The new schemas reading what {} wrote", base.name),
+            Direction::Forward => format!("The schemas of {} reading what the new ones write", base.name),
         };
         let titles = check.pairs.iter().map(title).collect();
-        let paths = new.files.iter().map(|file| self.path(&file.given.name)).collect();
-        self.reporter.subjects.push_mut(Subject::new(check, paths, titles, is_latest)?).base = Some(base);
+        let paths = new.files.iter().map(|file| path_in(self.folder, &file.given.name)).collect();
+        let subject = Subject::new(check, paths, titles, base.is_latest)?;
+        self.reporter.subjects.push_mut(subject).base = Some(base.position);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::RepositoryFile;
 use crate::load::FileSet;
 use crate::schema::{Schema, SchemaText};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use std::cell::OnceCell;
 
 pub struct Tree {
@@ -38,6 +38,14 @@ impl Tree {
                 (SchemaText { name, text }, other)
             })),
         }
+    }
+
+    pub fn defines(&self, file: usize, name: &str) -> bool {
+        self.set.names_in(file).any(|own| own == name)
+    }
+
+    pub fn defined_names(&self) -> HashSet<String> {
+        self.files().flat_map(|file| self.set.names_in(file)).map(str::to_owned).collect()
     }
 
     pub fn is_broken(&self, file: usize) -> bool {

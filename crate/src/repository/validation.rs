@@ -1,7 +1,7 @@
 //! A folder's mistakes. One fails the check only if the change brings it in or touches its file.
 
-use super::pairing::Difference;
 use super::tree::Tree;
+use super::trees::Trees;
 use crate::check::{Mistakes, ReportedMistake, is_grave};
 use crate::locate::{Pane, ProblemSeverity, schema_range};
 use crate::schema::{Mistake, MistakeKind, MistakeLevel, Schema};
@@ -21,12 +21,12 @@ fn identity(old_file: usize, schema: &Schema, mistake: &Mistake) -> Identity {
 }
 
 /// Whether the base has this mistake too, in a file with the same text.
-fn is_old(difference: &Difference, main: usize, mistake: &Mistake, known: &mut Known) -> bool {
-    let (old, schema) = (difference.old, difference.new.schema(main));
-    let twin = file_of(difference.new, schema, mistake).and_then(|file| difference.twin(file));
+fn is_old(trees: &Trees, main: usize, mistake: &Mistake, known: &mut Known) -> bool {
+    let (old, schema) = (trees.old, trees.new.schema(main));
+    let twin = file_of(trees.new, schema, mistake).and_then(|file| trees.twin(file));
     let Some(twin) = twin else { return false };
     // Some mistakes show only in a schema that uses the file.
-    let users = difference.twin(main).or(old.at(difference.new.path(main)));
+    let users = trees.twin(main).or(old.at(trees.new.path(main)));
     for file in users.into_iter().chain([twin]).filter(|&file| known.files.insert(file)) {
         let schema = old.schema(file);
         let identities =
@@ -44,7 +44,7 @@ struct Known {
 }
 
 /// Without a base, every mistake is new. An old warning is left out, as it is no news of this change.
-pub fn mistakes(new: &Tree, base: Option<&Difference>, path: &dyn Fn(&str) -> String) -> Mistakes {
+pub fn mistakes(new: &Tree, base: Option<&Trees>, path: &dyn Fn(&str) -> String) -> Mistakes {
     let (mut mistakes, mut known) = (Mistakes::default(), Known::default());
     // A broken file is worth a word even if the change does not reach it, since nothing in it is being checked.
     let matters = |&file: &usize| new.is_broken(file) || base.is_none_or(|base| !base.is_untouched(file));
@@ -62,7 +62,10 @@ pub fn mistakes(new: &Tree, base: Option<&Difference>, path: &dyn Fn(&str) -> St
                 group: 0,
             });
         }
-        let is_shown = |mistake: &&Mistake| !new.entry(file).is_garbled || !mistake.kind.stops_reading();
+        // What is wrong beside a file that cannot be read most likely follows from that.
+        let is_unread = schema.mistakes.iter().any(|mistake| mistake.kind.stops_reading());
+        let is_shown =
+            |mistake: &&Mistake| !is_unread || mistake.kind.stops_reading() && !new.entry(file).is_garbled;
         for mistake in schema.mistakes.iter().filter(is_shown) {
             let is_new = base.is_none_or(|base| !is_old(base, file, mistake, &mut known));
             // A schema that was edited and cannot be compared has no claim to a pass, wherever the mistake is.

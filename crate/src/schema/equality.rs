@@ -53,6 +53,17 @@ impl Sameness {
 }
 
 impl Schema {
+    /// Whether a named type of the next version is one of this one's, perhaps under another name.
+    #[cfg(feature = "full")]
+    pub fn becomes(&self, own: NodeId, next: &Self, theirs: NodeId) -> bool {
+        let Some((old, new)) = self.node(own).named().zip(next.node(theirs).named()) else { return false };
+        // Two types that exist side by side are not one type renamed.
+        let coexist = || {
+            self.file_of(self.node(own).span).is_kept || next.defines(&old.name) || self.defines(&new.name)
+        };
+        old.name == new.name || old.is_related_to(new) && !coexist()
+    }
+
     pub fn same_type(&self, own: NodeId, other: &Self, theirs: NodeId, sameness: Sameness) -> bool {
         self.is_alike(own, other, theirs, &|own, theirs| {
             sameness.of_nodes(self.node(own), other.node(theirs))

@@ -42,6 +42,8 @@ pub struct SchemaFile {
     pub is_required: bool,
     /// A type is taken from a file of the lowest rank that has it, however far away.
     pub rank: u32,
+    /// The next version has this file unchanged, so none of its types has been renamed or moved.
+    pub is_kept: bool,
     pub role: FileRole,
     pub syntax: Syntax,
     /// The short name of the first type that it defines at its top.

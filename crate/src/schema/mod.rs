@@ -43,6 +43,8 @@ pub struct Schema {
     pub mistakes: Vec<Mistake>,
     /// Names that are used but never defined.
     pub unknown_names: Vec<Name>,
+    #[cfg(feature = "full")]
+    pub(crate) name_set: Rc<std::cell::OnceCell<hashbrown::HashSet<String>>>,
 }
 
 impl Schema {
@@ -61,6 +63,11 @@ impl Schema {
     /// The full names of the types that it and its references define.
     pub fn defined_names(&self) -> impl Iterator<Item = &str> {
         self.nodes.iter().filter_map(|node| Some(node.named()?.name.full()))
+    }
+
+    #[cfg(feature = "full")]
+    fn defines(&self, name: &Name) -> bool {
+        self.name_set.get_or_init(|| self.type_names().into_iter().collect()).contains(name.full())
     }
 
     pub fn type_names(&self) -> Vec<String> {

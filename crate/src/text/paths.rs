@@ -39,6 +39,11 @@ pub fn distance(from: &str, to: &str) -> (usize, usize) {
     }
 }
 
+/// How many names, from the last, two paths share.
+pub fn shared_end(first: &str, second: &str) -> usize {
+    parts(first).iter().rev().zip(parts(second).iter().rev()).take_while(|(a, b)| a == b).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

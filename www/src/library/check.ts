@@ -104,10 +104,10 @@ export function checkRepository(repository: wasm.Repository & wasm.ReportOptions
       size += text.length;
       return { name, text, isReference, isGarbled };
     });
-  const olds = bases.map((base) => ({
-    name: needMembers("base", base, { name: TEXT, files: FILES }).name,
-    files: filesOf(base),
-  }));
+  const olds = bases.map((base) => {
+    const { name, folder } = needMembers("base", base, { name: TEXT, folder: optional(TEXT), files: FILES });
+    return { name, folder, files: filesOf(base) };
+  });
   const given = { folder, name, level, files: filesOf(repository), bases: olds };
   return guarded(() => wasm.checkRepository(given, Math.min(size, 2 ** 31), reportOptions(repository)));
 }

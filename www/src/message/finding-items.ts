@@ -42,7 +42,7 @@ export class FindingItems {
       : waiting(answer);
   }
 
-  async #load({ message }: FindingView, [index, reverse]: Address): Promise<void> {
+  async #load({ message, severity }: FindingView, [index, reverse]: Address): Promise<void> {
     const { model, layout } = this.#context;
     const { record } = (await model.session.ask("witness", index, reverse)) ?? {};
     if (!record) throw new Error("The writer has no record that reaches this place.");
@@ -51,7 +51,7 @@ export class FindingItems {
       : "Loaded a record that shows it.";
     layout.maximised = undefined;
     model.act(said, { ...(reverse && swapped(model.case, model.report)), record, source: "record" });
-    model.shown = { case: model.case, finding: index, message };
+    model.shown = { case: model.case, finding: index, message, tone: SEVERITIES[severity][0] };
   }
 
   /** The record pane is the writer's, so a record of the reader's is shown in place. */

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { PaneName } from "./context.js";
 
-const SMALLEST = 120;
+const SMALLEST = { width: 260, height: 120 };
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -40, ArrowUp: -40, ArrowRight: 40, ArrowDown: 40 };
 
 /** Gives a function that moves the edge by so many pixels from where it is now. */
@@ -16,10 +16,14 @@ function moverOf(edge: HTMLElement, extent: "width" | "height"): (pixels: number
   const before = parts.indexOf(edge.previousElementSibling as HTMLElement);
   const [first = 0, second = 0] = sizes.slice(before);
   return (pixels) => {
-    const moved = Math.max(SMALLEST - first, Math.min(pixels, second - SMALLEST));
+    const moved = Math.max(
+      Math.min(0, SMALLEST[extent] - first),
+      Math.min(pixels, Math.max(0, second - SMALLEST[extent])),
+    );
+    edge.ariaValueNow = String(Math.round((100 * (first + moved)) / (first + second)));
+    if (pixels === 0) return;
     const wanted = sizes.with(before, first + moved).with(before + 1, second - moved);
     for (const [index, part] of parts.entries()) part.style.setProperty("--share", `${wanted[index]} 1 0`);
-    edge.ariaValueNow = String(Math.round((100 * (first + moved)) / (first + second)));
   };
 }
 
@@ -54,9 +58,10 @@ export class Layout {
       edge.onpointermove = (event) =>
         edge.hasPointerCapture(event.pointerId) && move(event[axis] - down[axis]);
     };
+    const measure = ({ target }: Event) => moverOf(target as HTMLElement, extent)(0);
     const press = ({ key, target }: KeyboardEvent) =>
       KEY_STEPS[key] && moverOf(target as HTMLElement, extent)(KEY_STEPS[key]);
     if (!this.#isOn) return nothing;
-    return html`<div class="edge ${extent}" role="separator" tabindex="0" aria-label="Resize ${label}" aria-valuenow="50" aria-orientation=${extent === "width" ? "vertical" : "horizontal"} @pointerdown=${grab} @keydown=${press}></div>`;
+    return html`<div class="edge ${extent}" role="separator" tabindex="0" aria-label="Resize ${label}" aria-valuenow="50" aria-orientation=${extent === "width" ? "vertical" : "horizontal"} @focus=${measure} @pointerdown=${grab} @keydown=${press}></div>`;
   }
 }

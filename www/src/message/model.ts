@@ -1,6 +1,6 @@
 // The Message view's state: the case, the engine's report on it, and whatever the user has asked to see more of.
 import type { Case, Evaluation, Focus, Pointer, Summary } from "../../wasm/full.js";
-import { messageOf } from "../ui/widgets.js";
+import { messageOf, type Tone } from "../ui/widgets.js";
 import type { Question } from "../worker/evaluations.js";
 import { Session } from "../worker/session.js";
 
@@ -29,7 +29,7 @@ export class Model {
   /** The last edit made by a button, while it can still be undone. */
   lastAction: { said: string; before: Case } | undefined;
   /** The finding that a case's record was loaded to show. */
-  shown: { case: Case; finding: number; message: string } | undefined;
+  shown: { case: Case; finding: number; message: string; tone: Tone } | undefined;
   /** Whether the user said which schema is newer, rather than the example or link that the case came from. */
   hasChosenNewer = false;
   readonly #on: Listeners;

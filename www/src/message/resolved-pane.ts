@@ -83,13 +83,15 @@ export class ResolvedPane {
         : "What the reader gets appears here.";
     const hasReadNothing = failure && report?.lineCount === 1 && report.lines[0]?.mark === "failed";
     const own = report?.showsEveryFault ? this.#shown : undefined;
-    const caption = report?.showsEveryFault ? "Every fault in this record is marked" : "Read so far";
+    const caption = report?.showsEveryFault
+      ? "The reader gets no record. Each fault is marked."
+      : "Read so far";
     const lines = html`${isResolved ? nothing : html`<p class="caption">${caption}</p>`}${this.#list.dom}`;
     return html`<div class="pane">
       <div class="bar"><span class="title">Resolved</span>
         ${select("Dialect of the output", DIALECTS, model.case.output ?? "plain", (output) => model.edit({ output }))}<span class="gap"></span>
         ${isResolved ? copyButton("Copy JSON", async () => (await model.session.ask("resolved"))?.trimEnd() ?? "") : nothing}${this.#context.layout.button("resolved")}</div>
-      <div class="body result">${failure && !isResolved ? notice("bad", (own ?? failure).message) : nothing}${this.#choices()}
+      <div class="body result">${own ? notice(own.tone, own.message) : failure && !isResolved ? notice("bad", failure.message) : nothing}${this.#choices()}
         ${report?.lineCount && !hasReadNothing ? lines : failure || !report ? nothing : empty(absent)}</div>
     </div>`;
   }

@@ -62,7 +62,7 @@ export class HistoryPanel {
       choice && choice in options ? choice : String(otherwise ?? live[0]);
     const [from, to] = [chosen(choices.from, live.at(-2)), chosen(choices.to, live.at(-1))];
     return html`<div class="cluster"><h3>Difference</h3>${select("From version", options, from, (from) => model.set(choices, { from }))} to ${select("To version", options, to, (to) => model.set(choices, { to }))}</div>
-      ${answered(model.watch(`diff ${subject}`, "diff", subject, Number(from), Number(to)), (changes) => changesOf(model, subject, changes))}`;
+      ${answered(model.watch(`diff ${subject}`, "diff", subject, Number(from), Number(to)), (changes) => changesOf(model, subject, changes, [`v${to} reading v${from}`, `v${from} reading v${to}`]))}`;
   }
 
   #version(subject: string, { version, id, deleted, references, usedBy }: VersionView): TemplateResult {

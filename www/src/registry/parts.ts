@@ -54,12 +54,17 @@ export class Pager {
 
 export const pager = new Pager();
 
-export function changesOf(model: Model, place: string, changes: ExplainedChange[]): TemplateResult {
+export function changesOf(
+  model: Model,
+  place: string,
+  changes: ExplainedChange[],
+  readers = ["New readers, old data", "Old readers, new data"],
+): TemplateResult {
   if (changes.length === 0) return html`<p class="aside">No difference.</p>`;
   const row = (change: ExplainedChange) =>
     html`<tr><td>${changeSentence(change)}</td>${effectCells(change)}</tr>`;
   const [shown, more] = pager.page(model, `changes ${place}`, changes, 30);
-  return html`${changeTable(["New readers, old data", "Old readers, new data"], shown.map(row))}${more ?? nothing}`;
+  return html`${changeTable(readers, shown.map(row))}${more ?? nothing}`;
 }
 
 export function reviewOf(

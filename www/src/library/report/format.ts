@@ -1,6 +1,6 @@
 // A check's report, written out for a person, a script or a CI system.
 import type { CheckReport } from "../../../wasm/full.js";
-import { ADDRESS, need, needMembers, OBJECT, oneOf, optional, TEXT } from "../arguments.js";
+import { ADDRESS, check, need, needMembers, OBJECT, oneOf, optional } from "../arguments.js";
 import { toLink } from "../links.js";
 import { asAnnotations } from "./github.js";
 import { asMarkdown, labelled } from "./markdown.js";
@@ -15,14 +15,14 @@ export interface FormatOptions {
   format?: ReportFormat;
   /** The address of a playground. With it, each comparison that has a case gets a link. */
   site?: string | URL;
-  /** For `github`: the way from the repository's root to where the report's paths start, ending in a slash. */
-  folder?: string;
+  /** For `github`: turns one of the report's paths into one from the repository's root. */
+  locate?: (file: string) => string;
 }
 
 const MEMBERS = {
   format: optional(oneOf<ReportFormat>({ text: 1, json: 1, github: 1, markdown: 1 })),
   site: optional(ADDRESS),
-  folder: optional(TEXT),
+  locate: optional(check("a function", (value) => typeof value === "function")),
 };
 
 function asJson(report: CheckReport, links: Links): string {
@@ -33,7 +33,7 @@ function asJson(report: CheckReport, links: Links): string {
 }
 
 export async function formatReport(report: CheckReport, options: FormatOptions = {}): Promise<string> {
-  const { format = "text", site, folder = "" } = needMembers("options", options, MEMBERS);
+  const { format = "text", site, locate = String } = needMembers("options", options, MEMBERS);
   const links: Links = new Map();
   for (const pair of need("report", report, OBJECT).comparisons) {
     // A case past the limit of a link goes without.
@@ -41,5 +41,5 @@ export async function formatReport(report: CheckReport, options: FormatOptions =
     if (link) links.set(pair, link);
   }
   if (format === "markdown") return asMarkdown(report, labelled(links, report));
-  return { text: asText, json: asJson, github: asAnnotations }[format](report, links, folder);
+  return { text: asText, json: asJson, github: asAnnotations }[format](report, links, locate);
 }

@@ -22,8 +22,11 @@ const data = (text: string) => printable(text).replaceAll("%", "%25");
 const property = (text: string) => data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
 
 /** A block that does not fit is left out whole, since part of a fix or a link is worse than none. */
-function command({ level, title, message, details = [], place }: Annotation, folder: string): string {
-  const file = place && `file=${property(clipped(folder + place.file, 600))}`;
+function command(
+  { level, title, message, details = [], place }: Annotation,
+  locate: (file: string) => string,
+): string {
+  const file = place && `file=${property(clipped(locate(place.file), 600))}`;
   const properties = [file, place?.line && `line=${place.line},col=${place.column}`, `title=${title}`];
   const head = `::${level} ${properties.filter(Boolean).join(",")}::`;
   let text = head + data(message);
@@ -37,8 +40,7 @@ function command({ level, title, message, details = [], place }: Annotation, fol
   return text;
 }
 
-/** `folder` is the way from the repository's root to where the report's paths start. */
-export function asAnnotations(report: CheckReport, links: Links, folder: string): string {
+export function asAnnotations(report: CheckReport, links: Links, locate: (file: string) => string): string {
   const unlinked = new Map(links);
   const alike = <T>(group: T[]) =>
     group.length > 1 ? [[`${number(group.length - 1)} more are like it.`]] : [];
@@ -84,5 +86,5 @@ export function asAnnotations(report: CheckReport, links: Links, folder: string)
     message: `${summaryOf(report)} ${report.tally}`.trim(),
     details: all.length > MOST ? [[`Only ${MOST} of ${number(all.length)} annotations are given.`]] : [],
   };
-  return [...all.slice(0, MOST), summary].map((annotation) => `${command(annotation, folder)}\n`).join("");
+  return [...all.slice(0, MOST), summary].map((annotation) => `${command(annotation, locate)}\n`).join("");
 }

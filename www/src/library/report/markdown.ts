@@ -87,10 +87,16 @@ function changeTable(report: CheckReport): string {
     [change.description, ...effects.map(effect)].join(),
   );
   const groups = alike.flatMap((rows) => (rows.length >= 4 ? [rows] : rows.map((row): typeof rows => [row])));
+  const namesakes = grouped(changes, ({ change }) => change.name).filter((all) =>
+    all.some(({ file }) => file !== all[0].file),
+  );
+  const unclear = new Set(namesakes.flat());
+  const nameOf = (row: ReportedChange) =>
+    `${name(row.change.name)}${unclear.has(row) ? ` in ${name(row.file)}` : ""}`;
   const row = (rows: (typeof groups)[number]) => {
     const [{ change, effects }] = rows;
     const reaches = [...new Set(rows.flatMap(({ reaches }) => reaches))].map(short).map(name);
-    const names = listed(rows.map(({ change }) => name(change.name)));
+    const names = listed(rows.map(nameOf));
     const what = `${rows.length > 1 ? `Each of ${names}` : names} ${sentence(change.description)}`;
     const cells = [
       reaches.length > 0 ? `${what}. Reaches ${listed(reaches, 3)}` : what,
@@ -132,7 +138,7 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
   const mistakes = (fail: boolean) => mistakeItems(report.mistakes.filter(({ fails }) => fails === fail));
   const refusals = unexplained(report).map(
     (pair) =>
-      `- ${SIGNS.breaks} The registry refuses ${name(pair.type ?? pair.file)}: ${sentence(refusalOf(pair) ?? "")}`,
+      `- ${SIGNS.breaks} The registry refuses ${name(pair.label)}: ${sentence(refusalOf(pair) ?? "")}`,
   );
   const notes = grouped(
     causes.filter(({ item }) => !item.fails),
@@ -156,12 +162,11 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-export const labelled = (links: Links, { comparisons }: CheckReport): [string, string][] =>
-  [...links].map(([{ type, file, title }, address]) => [
-    comparisons.length === 1
-      ? ""
-      : comparisons.every((other) => other.file === file && other.type === type)
-        ? title
-        : (type ?? file),
+/** Links are told apart by their schemas, or else by their comparisons. */
+export function labelled(links: Links, { comparisons }: CheckReport): [string, string][] {
+  const hasOneSchema = new Set(comparisons.map(({ label }) => label)).size === 1;
+  return [...links].map(([{ label, title }, address]) => [
+    comparisons.length === 1 ? "" : hasOneSchema ? title : label,
     address,
   ]);
+}

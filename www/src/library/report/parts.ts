@@ -40,7 +40,7 @@ export function told({ causes, comparisons }: CheckReport): Told[] {
 /** Gives a schema's label without its namespace or its folder, where no other's is then the same. */
 export function shortener({ comparisons }: CheckReport): (label: string) => string {
   const labels = new Map(
-    comparisons.map(({ type, file }) => [type ?? file, (type?.split(".") ?? file.split("/")).at(-1)]),
+    comparisons.map(({ label, type }) => [label, label.split(label === type ? "." : "/").at(-1)]),
   );
   const unique = new Map(
     grouped([...labels], ([, short]) => short).flatMap((all) => (all.length === 1 ? all : [])),
@@ -77,6 +77,7 @@ const EVENTS: Record<SchemaEvent["kind"], string> = {
   added: "Added",
   removed: "Removed",
   moved: "Moved",
+  continued: "Compared as the next version",
   repaired: "Repaired, and not compared since the old version is invalid",
 };
 

@@ -38,7 +38,7 @@ export function detailsOf({ item, pair, change, reaches, also }: Told): string[]
   const { excerpt, fixes, fails, allowed } = item;
   const details = [
     change && change.kind !== "none" && [`change: ${change.name} ${change.description}.`],
-    reaches.length > 0 && [`reaches: ${listed([pair.type ?? pair.file, ...reaches])}`],
+    reaches.length > 0 && [`reaches: ${listed([pair.label, ...reaches])}`],
     also.length > 0 && [`also in: ${listed(also, 4)}`],
     !allowed && excerpt && [`witness: ${excerpt}`],
     !allowed && fixes[0] && [`fix: ${fixes[0].title}`, ...indented(patchLines(item), 2)],
@@ -80,8 +80,7 @@ function comparisonSections(report: CheckReport, links: Links): string[][] {
     const own = causes.find(([{ pair }]) => pair.title === title) ?? [];
     const pairs = report.comparisons.filter((pair) => pair.title === title);
     const failing = pairs.filter(({ ok }) => !ok);
-    const nameOf = ({ type, file }: (typeof pairs)[number]) =>
-      pairs.length > 1 ? short(type ?? file) : "this";
+    const nameOf = ({ label }: (typeof pairs)[number]) => (pairs.length > 1 ? short(label) : "this");
     const [refused, accepted] = [false, true].map((answer) =>
       failing.filter(({ registry }) => registry?.accepts === answer),
     );

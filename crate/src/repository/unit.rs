@@ -1,0 +1,69 @@
+//! What is compared: a file's top-level schema, or in IDL or a protocol each named type.
+
+use super::tree::Tree;
+use crate::schema::{Named, NodeId, Schema, Syntax};
+
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub path: &'a str,
+    /// The path that it had at the base after this one, if it has moved since.
+    pub known_as: &'a str,
+    pub schema: &'a Schema,
+    pub root: NodeId,
+    pub is_reference: bool,
+}
+
+impl<'a> Unit<'a> {
+    pub fn all_in(tree: &'a Tree, file: usize) -> Vec<Self> {
+        let (schema, path) = (tree.schema(file), tree.path(file));
+        let whole = Self {
+            path,
+            known_as: path,
+            schema,
+            root: schema.root.node,
+            is_reference: tree.entry(file).is_reference,
+        };
+        let mut units: Vec<Self> = whole.types_in_file().filter(|_| !whole.is_json()).collect();
+        units.extend(whole.top().filter(|top| units.iter().all(|unit| unit.root != top.root)));
+        // A file that cannot be read still holds its place.
+        units.extend((units.is_empty() && !schema.is_usable()).then_some(whole));
+        units
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.schema.files[0].syntax == Syntax::Json
+    }
+
+    pub fn top(self) -> Option<Self> {
+        self.schema.top.map(|top| Self { root: top.node, ..self })
+    }
+
+    /// Every named type that its file defines, at any depth.
+    pub fn types_in_file(self) -> impl Iterator<Item = Self> {
+        let own = self.schema.types.iter().filter(|&&id| self.schema.node(id).span.file == 0);
+        own.map(move |&root| Self { root, ..self })
+    }
+
+    pub fn identity(&self) -> (&'a str, NodeId) {
+        (self.path, self.root)
+    }
+
+    pub fn named(&self) -> Option<&'a Named> {
+        self.schema.node(self.root).named()
+    }
+
+    pub fn name(&self) -> Option<&'a str> {
+        self.named().map(|named| named.name.full())
+    }
+
+    /// Whether its file is about it.
+    pub fn is_main(&self) -> bool {
+        self.schema.default_root == Some(self.root)
+    }
+
+    /// The named types at the top of a schema that has no name, such as a file that is a list of types.
+    pub fn members(self) -> impl Iterator<Item = Self> {
+        let parts = self.schema.node(self.root).parts().filter(move |_| self.named().is_none());
+        parts.map(move |of| Self { root: of.node, ..self }).filter(|member| member.named().is_some())
+    }
+}
