@@ -210,6 +210,39 @@ test("a file that is the next numbered version is compared with the one before",
   }
 });
 
+test("files that share a full name keep to their own versions", () => {
+  const [v1, v2] = [avsc("O", { n: "string" }), avsc("O", { n: "long" })];
+  const [v3, narrow] = [avsc("O", { n: "long", m: { of: "int", default: 0 } }), avsc("O", { n: "int" })];
+  const compact = (text) => JSON.stringify(JSON.parse(text));
+  const files = { "s/o_v1.avsc": v1, "s/o_v2.avsc": v2 };
+  const gone = { "s/o_v1.avsc": null, "s/o_v2.avsc": null };
+  const moved = { ...gone, "s/x/o_v01.avsc": compact(v1), "s/x/o_v02.avdl": "record O { long n; }" };
+  for (const [changes, passes] of [
+    [moved, true],
+    [{ ...moved, "s/x/o_v03.avsc": v3 }, true],
+    [{ ...moved, "s/x/o_v03.avsc": v1 }, false],
+    [{ "s/o_v1.avsc": null, "s/o_v3.avsc": v3 }, true],
+    [{ "s/o_v1.avsc": null, "s/o_v3.avsc": v1 }, false],
+    [{ "s/o_v2.avsc": narrow, "s/o_v3.avsc": v3 }, false],
+    [
+      { "s/o_v3.avsc": v3, "s/V4__retype.avsc": avsc("O", { n: "long", m: { of: "string", default: "" } }) },
+      false,
+    ],
+    [{ "s/o_v2.avsc": avsc("O", { n: ["long", "null"] }), "s/o_2024-06-01.avsc": v2 }, true],
+  ])
+    assert.equal(checked(changes, { files }).ok, passes, Object.keys(changes).join());
+  const teams = { "s/a/o.avsc": v1, "s/b/o.avsc": v2 };
+  const tidied = {
+    "s/a/o.avsc": null,
+    "s/b/o.avsc": null,
+    "s/a/avro/o.avsc": compact(v1),
+    "s/b/avro/o.avsc": compact(v2),
+  };
+  assert.deepEqual(checked(tidied, { files: teams }).changes, []);
+  const unrelated = { "s/a/o.avsc": null, "s/b/o.avsc": avsc("b.O", { m: "int" }) };
+  assert.equal(checked(unrelated, { files: { "s/a/o.avsc": avsc("a.O", { n: "int" }) } }).ok, true);
+});
+
 test("namesakes keep their own findings, and an edit is blamed on the file that has it", () => {
   const both = (n) => ({ "s/a/o.avsc": avsc("O", { n }), "s/b/o.avsc": avsc("O", { n }) });
   const { comparisons } = checked(both("int"), { files: both("long") });

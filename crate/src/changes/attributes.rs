@@ -49,10 +49,14 @@ fn json(kind: ChangeKind, noun: &str, values: [Option<&str>; 2]) -> Option<Delta
     if is_respelt { None } else { value(kind, noun, values) }
 }
 
-/// A checkout may have changed a file's line ends, which IDL keeps in its docs.
+/// IDL keeps line ends and trailing spaces in its docs, and a checkout or an editor may change those.
+fn lines(doc: &str) -> impl Iterator<Item = &str> {
+    doc.split(['\r', '\n']).map(str::trim_end).filter(|line| !line.is_empty())
+}
+
 fn doc(docs: [&Option<String>; 2]) -> Option<Delta> {
     let predicate = match docs {
-        [Some(old), Some(new)] if old == new || old.lines().eq(new.lines()) => return None,
+        [Some(old), Some(new)] if old == new || lines(old).eq(lines(new)) => return None,
         [None, None] => return None,
         [None, _] => "gains a doc",
         [_, None] => "loses its doc",

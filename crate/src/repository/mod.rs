@@ -105,10 +105,15 @@ pub fn check_repository(repository: Repository, options: &ReportOptions) -> Resu
     for (base, trees) in bases.iter().zip(&trees).rev() {
         let pairing = Pairing::new(trees, &moves, level.is_transitive());
         for (old, new) in &pairing.pairs {
-            checker.compare([old, new], base)?;
+            checker.compare([old, new], base, base.is_latest)?;
         }
         if base.is_latest {
-            checker.note_events(&pairing, base, &new);
+            for (new, earlier) in &pairing.versions {
+                for (age, old) in earlier.iter().enumerate() {
+                    checker.compare([old, new], base, age == 0)?;
+                }
+            }
+            checker.note_events(&pairing, base);
         }
         let moved = pairing.pairs.iter().filter(|(old, _)| new.at(old.path).is_none());
         moves.extend(moved.map(|(old, new)| (new.path, old.path)));
@@ -155,30 +160,31 @@ fn path_in(folder: &str, name: &str) -> String {
 }
 
 impl Checker<'_> {
-    fn note_events(&mut self, pairing: &Pairing, base: &Base, tree: &Tree) {
+    fn note_events(&mut self, pairing: &Pairing, base: &Base) {
         use SchemaEventKind::*;
         let event = |kind, unit: &Unit, from: Option<&Unit>| SchemaEvent {
             kind,
             file: path_in(if kind == Removed { &base.folder } else { self.folder }, unit.path),
             name: unit.name().map(str::to_owned),
-            from: from.map(|old| path_in(&base.folder, old.path)),
+            from: from
+                .map(|old| path_in(if kind == Continued { self.folder } else { &base.folder }, old.path)),
         };
         let mut told = HashSet::new();
         for (old, new) in &pairing.pairs {
-            let stays =
-                || old.name().zip(tree.at(old.path)).is_some_and(|(name, file)| tree.defines(file, name));
             let event = match (old.schema.is_usable(), new.schema.is_usable()) {
                 (false, true) => event(Repaired, new, None),
                 _ if old.path == new.path => continue,
-                _ => event(if stays() { Continued } else { Moved }, new, Some(old)),
+                _ => event(Moved, new, Some(old)),
             };
             self.events.extend(told.insert(new.identity()).then_some(event));
         }
+        self.events
+            .extend(pairing.versions.iter().map(|(new, earlier)| event(Continued, new, earlier.first())));
         self.events.extend(pairing.added.iter().map(|unit| event(Added, unit, None)));
         self.events.extend(pairing.removed.iter().map(|unit| event(Removed, unit, None)));
     }
 
-    fn compare(&mut self, units: [&Unit; 2], base: &Base) -> Result<(), Error> {
+    fn compare(&mut self, units: [&Unit; 2], base: &Base, is_latest: bool) -> Result<(), Error> {
         let [old, new] = units.map(|unit| Rc::new(unit.schema.with_root(unit.root)));
         if !old.is_usable() || !new.is_usable() || diff(&old, &new)?.is_empty() {
             return Ok(());
@@ -190,7 +196,7 @@ impl Checker<'_> {
         };
         let titles = check.pairs.iter().map(title).collect();
         let paths = new.files.iter().map(|file| path_in(self.folder, &file.given.name)).collect();
-        let subject = Subject::new(check, paths, titles, base.is_latest)?;
+        let subject = Subject::new(check, paths, titles, is_latest)?;
         self.reporter.subjects.push_mut(subject).base = Some(base.position);
         Ok(())
     }

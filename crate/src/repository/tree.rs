@@ -40,8 +40,8 @@ impl Tree {
         }
     }
 
-    pub fn defines(&self, file: usize, name: &str) -> bool {
-        self.set.names_in(file).any(|own| own == name)
+    pub fn names_in(&self, file: usize) -> impl Iterator<Item = &str> {
+        self.set.names_in(file)
     }
 
     pub fn defined_names(&self) -> HashSet<String> {

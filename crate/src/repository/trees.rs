@@ -1,7 +1,7 @@
 //! Which of a folder's files a change touches, and which it reaches.
 
 use super::tree::Tree;
-use crate::text::paths::shared_end;
+use crate::text::paths::likeness;
 use hashbrown::HashMap;
 
 pub struct Trees<'a> {
@@ -28,7 +28,7 @@ impl<'a> Trees<'a> {
                 return (old.text(same) == text || lines(old.text(same)).eq(lines(text))).then_some(same);
             }
             let alike = gone.get_mut(&lines(text).collect::<Vec<_>>())?;
-            let best = (0..alike.len()).max_by_key(|&index| shared_end(old.path(alike[index]), path))?;
+            let best = (0..alike.len()).max_by_key(|&index| likeness(old.path(alike[index]), path))?;
             Some(alike.swap_remove(best))
         };
         Self { twins: new.files().map(twin).collect(), old, new }

@@ -1,39 +1,50 @@
 //! Some repositories keep each version in a file of its own. A new one then follows those with lower numbers.
 
 use super::tree::Tree;
+use super::trees::Trees;
+use super::unit::Unit;
 use hashbrown::HashMap;
 
-/// A path without its numbers, and those numbers. `order.avsc` and `order_v2.avsc` are of one series.
-fn split(path: &str) -> (String, Vec<u64>) {
-    let (mut series, mut numbers) = (String::new(), Vec::new());
-    let mut rest = path;
-    while let Some(start) = rest.find(|character: char| character.is_ascii_digit()) {
-        let after = rest[start..].trim_start_matches(|character: char| character.is_ascii_digit());
-        let before = rest[..start].strip_suffix(['v', 'V']).unwrap_or(&rest[..start]);
-        series += before.trim_end_matches(['-', '_', '.', '/']);
-        numbers.push(rest[start..rest.len() - after.len()].parse().unwrap_or(u64::MAX));
-        rest = after;
-    }
-    ((series + rest).trim_start_matches('/').to_owned(), numbers)
+pub fn numbers(path: &str) -> Vec<u64> {
+    let runs = path.split(|character: char| !character.is_ascii_digit()).filter(|run| !run.is_empty());
+    runs.map(|run| run.parse().unwrap_or(u64::MAX)).collect()
 }
 
-pub struct Series(HashMap<String, Vec<(Vec<u64>, usize)>>);
+/// The letters of a file's folder, which are the same for `v1/orders` and `v2/orders`.
+fn series(path: &str) -> String {
+    path[..path.rfind('/').unwrap_or(0)].chars().filter(|character| character.is_alphabetic()).collect()
+}
 
-impl Series {
-    pub fn of(tree: &Tree) -> Self {
-        let mut all: HashMap<String, Vec<(Vec<u64>, usize)>> = HashMap::new();
-        for file in tree.checked() {
-            let (series, numbers) = split(tree.path(file));
-            all.entry(series).or_default().push((numbers, file));
+/// By series and full name, the files that define it, with their numbers, the highest first.
+type Index<'a> = HashMap<(String, &'a str), Vec<(Vec<u64>, usize)>>;
+
+fn index(tree: &Tree) -> Index<'_> {
+    let mut index = Index::new();
+    for file in tree.files() {
+        let (series, numbers) = (series(tree.path(file)), numbers(tree.path(file)));
+        for name in tree.names_in(file) {
+            index.entry((series.clone(), name)).or_default().push((numbers.clone(), file));
         }
-        all.values_mut().for_each(|files| files.sort());
-        Self(all)
     }
+    index.values_mut().for_each(|files| files.sort_by(|a, b| b.cmp(a)));
+    index
+}
 
-    /// The files that come before `path` in its series, the latest first.
-    pub fn before(&self, path: &str) -> impl Iterator<Item = usize> {
-        let (series, own) = split(path);
-        let files = self.0.get(&series).into_iter().flatten().rev();
-        files.filter(move |(numbers, _)| *numbers < own).map(|(_, file)| *file)
-    }
+/// For each of `added` that has earlier versions beside it, up to `most` of those, the latest first.
+pub fn earlier_versions<'a>(
+    trees: &Trees<'a>,
+    added: &[Unit<'a>],
+    most: usize,
+) -> Vec<(Unit<'a>, Vec<Unit<'a>>)> {
+    let (old, tree, index) = (trees.old, trees.new, std::cell::LazyCell::new(|| index(trees.new)));
+    let earlier = |&new: &Unit<'a>| {
+        let own = Some(numbers(new.path)).filter(|own| !own.is_empty() && old.at(new.path).is_none())?;
+        let files = index.get(&(series(new.path), new.name()?))?.iter().filter(|(numbers, _)| *numbers < own);
+        let units = files.flat_map(|&(_, file)| Unit::all_in(tree, file));
+        let earlier: Vec<Unit> = units.filter(|unit| unit.name() == new.name()).take(most).collect();
+        // A dated copy of what a file was is no next version of what it has become.
+        let former = old.at(earlier.first()?.path).map(|file| old.text(file));
+        (former != Some(&new.schema.files[0].given.text)).then_some((new, earlier))
+    };
+    added.iter().filter_map(earlier).collect()
 }

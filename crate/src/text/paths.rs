@@ -39,9 +39,17 @@ pub fn distance(from: &str, to: &str) -> (usize, usize) {
     }
 }
 
-/// How many names, from the last, two paths share.
-pub fn shared_end(first: &str, second: &str) -> usize {
-    parts(first).iter().rev().zip(parts(second).iter().rev()).take_while(|(a, b)| a == b).count()
+/// The last name of a path, without its extension.
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// How alike two paths are: how many of their folders' and files' names they share.
+pub fn likeness(first: &str, second: &str) -> usize {
+    let theirs = folders(second);
+    usize::from(stem(first) == stem(second))
+        + folders(first).iter().filter(|own| theirs.contains(own)).count()
 }
 
 #[cfg(test)]
