@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import {
   checkCompatibility,
+  diffSchemas,
   evaluate,
   fromLink,
   otherFormats,
@@ -108,6 +109,13 @@ const FEATURES = [
     (size, both = pair(size)) =>
       () =>
         checkCompatibility(both).findings,
+  ],
+  [
+    "Changes, fields",
+    500,
+    (size, { writer: before, reader: after } = pair(size)) =>
+      () =>
+        diffSchemas({ before, after }),
   ],
   [
     "One witness and its fixes, fields",
