@@ -156,7 +156,7 @@ test("the command follows imports, asks for the root, and prints .avsc", () => {
   assert.equal(status, 1);
   assert.match(
     out,
-    /^common\/a.avdl:2:33: breaks \[missing-default\][\s\S]*\+ record Address { string city; int zip = 0; }/m,
+    /^common\/a.avdl:2:33: breaks \[missing-default\][\s\S]*\+ {3}record Address { string city; int zip = 0; }/m,
   );
   assert.match(run("check whole.avsc v3/order.avdl --root Order --level FORWARD").out, /passes/);
   assert.match(run("import v3 --workspace w.json --by a").out, /Imported 3 versions/);
