@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createReadStream, fstatSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { AvroError, printable, type Remedy } from "avro-playground";
 import { Refusal } from "./command.js";
@@ -14,6 +15,8 @@ export interface Text {
 }
 
 export const nameOf = (path: string) => (path === "-" ? "<stdin>" : path);
+
+export const slashed = (path: string) => path.replaceAll(sep, "/");
 
 export function unreadable(path: string, { code, message }: NodeJS.ErrnoException): Refusal {
   const why =

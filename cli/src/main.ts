@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
 // The `avro-playground` command. It exits 0 for yes, 1 for incompatible, and 2 for bad input or usage.
+import { readFileSync } from "node:fs";
 import { AvroError, init, printable } from "avro-playground";
 import { type Command, columns, Refusal } from "./command.js";
 import { cat } from "./commands/cat.js";

@@ -1,10 +1,9 @@
 // Where each of several schemas finds its named types. One must never borrow another's, or a change to a
 // shared type would be on both sides, and go unseen.
-
 import { basename, dirname, relative, resolve, sep } from "node:path";
 import { AvroError, evaluate, type NamedText, neededFiles, printable, type Schema } from "avro-playground";
 import { Refusal } from "./command.js";
-import { nameOf, REMEDIES, type Remedies, readText, type Text, withAdvice } from "./io.js";
+import { nameOf, REMEDIES, type Remedies, readText, slashed, type Text, withAdvice } from "./io.js";
 import { filesBeside, importedBy, importedPaths, readAll } from "./schema-files.js";
 import { attempt, parseSchema, type Source } from "./source.js";
 
@@ -29,7 +28,7 @@ export async function sourceAmong(
   { compared, standIn = (file) => file, remedies }: Search,
 ): Promise<Source> {
   const named = ({ path, text }: Text): NamedText => ({
-    name: relative(dirname(schema.path), path).replaceAll(sep, "/"),
+    name: slashed(relative(dirname(schema.path), path)),
     text,
   });
   const seen = new Set([schema, ...compared].map(({ path }) => resolve(path)));

@@ -23,7 +23,7 @@ export interface Source {
   remedies?: Remedies;
 }
 
-export const pathAt = ({ paths }: Pick<Source, "paths">, range?: Range) =>
+const pathAt = ({ paths }: Pick<Source, "paths">, range?: Range) =>
   nameOf(paths[(range?.reference ?? -1) + 1] ?? "");
 
 function problemLine(source: Source, problem: Problem): string {

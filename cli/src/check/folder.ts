@@ -1,10 +1,10 @@
 // Reads a folder's schema files, as they are and as they were at each base, for the engine to judge.
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { type CheckReport, checkRepository, printable, type RepositoryFile } from "avro-playground";
 import { isSchemaName, Refusal } from "../command.js";
-import { nameOf, unreadable } from "../io.js";
+import { nameOf, slashed, unreadable } from "../io.js";
 import { expanded, importedPaths, namesBeside, schemasUnder } from "../schema-files.js";
 import { Commit, listedSchemas, unignoredSchemas } from "./git.js";
 import type { Options } from "./sources.js";
@@ -19,7 +19,6 @@ type Read = (names: string[]) => Promise<(Buffer | undefined)[]>;
 
 export const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
 
-const slashed = (path: string) => path.replaceAll(sep, "/");
 const nameFrom = (folder: string, path: string) =>
   slashed(relative(realpathSync(folder), realpathSync(path))) || ".";
 
@@ -156,7 +155,7 @@ class Reader {
   async atCommit(commit: Commit, present: Promise<RepositoryFile[]>): Promise<RepositoryFile[]> {
     const { folder } = this;
     const names = await commit.schemasIn(".");
-    if (!names) throw await commit.refusal();
+    if (!names) throw new Refusal(`error: ${await commit.whyUnreadable()}`);
     const [known, files] = [new Set(names), await present];
     const references = await this.#references(folder, this.#options["old-ref"]);
     for (const path of references.length > 0 ? [] : this.#options.ref) {

@@ -78,18 +78,16 @@ export class Commit {
   }
 
   /** Says why the commit cannot be read, and what to do. */
-  async refusal(): Promise<Refusal> {
+  async whyUnreadable(): Promise<string> {
     const { status, complaint } = await this.#git("rev-parse", "--git-dir");
     const [ref, folder] = [`\`${printable(this.#ref)}\``, printable(this.#folder)];
-    const why =
-      status === undefined
-        ? `${ref} is no folder, and git, which could read it as a ref, was not found. Install git, or give --base a folder with the old files.`
-        : status !== 0
-          ? `${ref} is no folder, and git cannot read a repository at ${folder}. Run this in a clone, or give --base a folder with the old files. Git says:\n${complaint.split("\n").map(printable).join("\n")}`
-          : (await this.#isShallow())
-            ? `This is a shallow clone, and it does not have ${ref}. Fetch it, as with \`git fetch --depth=1 origin main:refs/remotes/origin/main\`, or clone in full: \`fetch-depth: 0\` in GitHub Actions, \`GIT_DEPTH: 0\` in GitLab.`
-            : `${ref} is neither a folder nor a commit that git knows. Check its spelling with \`git branch --all\`, or fetch it with \`git fetch origin\`.`;
-    return new Refusal(`error: ${why}`);
+    if (status === undefined)
+      return `${ref} is no folder, and git, which could read it as a ref, was not found. Install git, or give --base a folder with the old files.`;
+    if (status !== 0)
+      return `${ref} is no folder, and git cannot read a repository at ${folder}. Run this in a clone, or give --base a folder with the old files. Git says:\n${complaint.split("\n").map(printable).join("\n")}`;
+    if (await this.#isShallow())
+      return `This is a shallow clone, and it does not have ${ref}. Fetch it, as with \`git fetch --depth=1 origin main:refs/remotes/origin/main\`, or clone in full: \`fetch-depth: 0\` in GitHub Actions, \`GIT_DEPTH: 0\` in GitLab.`;
+    return `${ref} is neither a folder nor a commit that git knows. Check its spelling with \`git branch --all\`, or fetch it with \`git fetch origin\`.`;
   }
 
   /** The schema files at or under a path, or `undefined` if git cannot list it. */

@@ -1,9 +1,9 @@
-import { relative, sep } from "node:path";
+import { relative } from "node:path";
 import { type CheckReport, formatReport, fromCaseFile, fromLink, isCaseFile, LEVELS } from "avro-playground";
 import { checkFolder, isFolder } from "../check/folder.js";
 import { checkAgainstWorkspace, checkOneCase, checkVersions, type Options } from "../check/sources.js";
 import { command, Refusal } from "../command.js";
-import { decoded, inFile, readBytes, write } from "../io.js";
+import { decoded, inFile, readBytes, slashed, write } from "../io.js";
 import { ref, root, site, siteAddress, workspace } from "../options.js";
 
 /** One operand is a folder, a link, a case file or a schema. */
@@ -23,7 +23,7 @@ async function checkOne(path: string, options: Options): Promise<CheckReport> {
 
 /** An annotation's path starts at the repository's root, wherever the step runs. */
 function fromWorkspace(file: string): string {
-  return relative(process.env.GITHUB_WORKSPACE || ".", file).replaceAll(sep, "/");
+  return slashed(relative(process.env.GITHUB_WORKSPACE || ".", file));
 }
 
 export const check = command({

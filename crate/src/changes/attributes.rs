@@ -27,6 +27,9 @@ pub fn quoted(text: &str) -> String {
 }
 
 fn value(kind: ChangeKind, noun: &str, values: [Option<&str>; 2]) -> Option<Delta> {
+    if values[0] == values[1] {
+        return None;
+    }
     // Two long values are shown from just before where they part.
     let shared = values[0]
         .zip(values[1])
@@ -36,7 +39,6 @@ fn value(kind: ChangeKind, noun: &str, values: [Option<&str>; 2]) -> Option<Delt
         _ => quoted(&std::iter::once('…').chain(value.chars().skip(shared - 20)).collect::<String>()),
     };
     let predicate = match values.map(|value| value.map(shown)) {
-        _ if values[0] == values[1] => return None,
         [Some(old), Some(new)] => format!("changes its {noun} from `{old}` to `{new}`"),
         [Some(old), None] => format!("loses its {noun}, `{old}`"),
         [None, new] => format!("gains the {noun} `{}`", new?),

@@ -82,7 +82,7 @@ impl<'a> Walker<'a> {
 
     fn walk_fresh(&mut self) -> Result<(), Error> {
         let [before, after] = self.schemas;
-        let named = |id: NodeId| Some((before.node(id).named()?.name.full(), id));
+        let named = |id: NodeId| Some((before.node(id).full_name()?, id));
         let olds = LazyCell::new(|| before.uses().filter_map(named).collect::<HashMap<_, _>>());
         let (mut seen, mut done) = (HashSet::new(), 0);
         while let Some(&(of, trail)) = self.fresh.get(done) {

@@ -110,7 +110,7 @@ impl Subject {
 
     pub fn type_name(&self) -> Option<&str> {
         let new = &self.check.new;
-        new.node(new.root.node).named().map(|named| named.name.full())
+        new.node(new.root.node).full_name()
     }
 
     /// What to call it in a list of schemas.
@@ -118,8 +118,12 @@ impl Subject {
         self.type_name().filter(|_| !self.has_namesake).unwrap_or(&self.paths[0])
     }
 
-    pub fn latest_rows(&self) -> &[TableRow] {
-        if self.has_latest { &self.tables[0].1.rows } else { &[] }
+    pub fn latest_changes(&self) -> impl Iterator<Item = &TableRow> {
+        self.tables
+            .first()
+            .filter(|_| self.has_latest)
+            .into_iter()
+            .flat_map(|(_, table)| table.changed_rows())
     }
 
     pub fn table(&self, pair: &Pair) -> Option<&Table> {

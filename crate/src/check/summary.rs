@@ -1,7 +1,6 @@
 //! What a report says of all its subjects together: the changes, the order of a rollout, and the counts.
 
 use super::{CheckReport, ReportedChange, Rollout, Subject};
-use crate::changes::ChangeKind;
 use crate::compat::{Rule, Severity, Verdict};
 use crate::locate::ProblemSeverity;
 use crate::text::count;
@@ -11,7 +10,7 @@ use hashbrown::{HashMap, HashSet};
 pub fn changes(subjects: &[Subject]) -> Vec<ReportedChange> {
     let (mut all, mut positions) = (Vec::<ReportedChange>::new(), HashMap::new());
     for subject in subjects {
-        for row in subject.latest_rows().iter().filter(|row| row.difference.kind != ChangeKind::None) {
+        for row in subject.latest_changes() {
             let (change, place) =
                 (row.difference.view(&subject.check.new), subject.place(row.difference.spans[1]));
             let identity = (change.name.clone(), change.description.clone(), place.clone());

@@ -97,7 +97,7 @@ impl Schema {
 /// The full names of the types that a text defines, whatever else is wrong with it.
 pub fn names_defined_in(text: &SchemaText) -> Vec<String> {
     let nodes = syntax::read(&mut SchemaFile::new(text.clone()), 0).nodes;
-    nodes.iter().filter_map(|node| Some(node.named()?.name.full().to_owned())).collect()
+    nodes.iter().filter_map(Node::full_name).map(str::to_owned).collect()
 }
 
 /// The paths that an IDL text imports, from the same folder as its own name.

@@ -3,7 +3,7 @@
 
 use super::Root;
 use super::selection::{Needs, needs_of_each};
-use crate::schema::{MistakeKind, MistakeLevel, Schema, SchemaFile, SchemaText};
+use crate::schema::{MistakeKind, MistakeLevel, Node, Schema, SchemaFile, SchemaText};
 use crate::syntax::{self, Declarations};
 use hashbrown::HashSet;
 use std::rc::Rc;
@@ -40,7 +40,7 @@ impl FileSet {
     }
 
     pub fn names_in(&self, file: usize) -> impl Iterator<Item = &str> {
-        self.read[file].nodes.iter().filter_map(|node| Some(node.named()?.name.full()))
+        self.read[file].nodes.iter().filter_map(Node::full_name)
     }
 
     pub fn text(&self, file: usize) -> &SchemaText {

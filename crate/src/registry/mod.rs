@@ -19,7 +19,7 @@ mod review_summary;
 mod schemas;
 mod settings;
 mod store;
-mod version_order;
+pub(crate) mod version_order;
 mod views;
 
 pub use actions::{Action, Outcome, Stamp};

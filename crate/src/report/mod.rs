@@ -102,7 +102,7 @@ impl Evaluation {
     }
 
     fn comparison(&self) -> Option<&Comparison> {
-        self.comparisons.as_ref().map(|(forth, _)| forth)
+        self.comparison_in(false)
     }
 
     /// The plan that gives the resolved record.

@@ -6,7 +6,7 @@ use crate::schema::{Named, NodeId, Schema, Syntax};
 #[derive(Clone, Copy)]
 pub struct Unit<'a> {
     pub path: &'a str,
-    /// The path that it had at the base after this one, if it has moved since.
+    /// Where to look for it at the base: its own path, unless it is known to have moved.
     pub known_as: &'a str,
     pub schema: &'a Schema,
     pub root: NodeId,
@@ -53,7 +53,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn name(&self) -> Option<&'a str> {
-        self.named().map(|named| named.name.full())
+        self.schema.node(self.root).full_name()
     }
 
     /// Whether its file is about it.

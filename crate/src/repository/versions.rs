@@ -3,11 +3,11 @@
 use super::tree::Tree;
 use super::trees::Trees;
 use super::unit::Unit;
+use crate::registry::version_order;
 use hashbrown::HashMap;
 
 pub fn numbers(path: &str) -> Vec<u64> {
-    let runs = path.split(|character: char| !character.is_ascii_digit()).filter(|run| !run.is_empty());
-    runs.map(|run| run.parse().unwrap_or(u64::MAX)).collect()
+    version_order::numbers(path).into_iter().map(|run| run.parse().unwrap_or(u64::MAX)).collect()
 }
 
 /// The letters of a file's folder, which are the same for `v1/orders` and `v2/orders`.

@@ -62,7 +62,7 @@ impl Schema {
 
     /// The full names of the types that it and its references define.
     pub fn defined_names(&self) -> impl Iterator<Item = &str> {
-        self.nodes.iter().filter_map(|node| Some(node.named()?.name.full()))
+        self.nodes.iter().filter_map(Node::full_name)
     }
 
     #[cfg(feature = "full")]

@@ -223,6 +223,10 @@ impl Node {
         fields.iter().map(|field| &field.of).chain(others)
     }
 
+    pub fn full_name(&self) -> Option<&str> {
+        self.named().map(|named| named.name.full())
+    }
+
     pub fn named(&self) -> Option<&Named> {
         match &self.kind {
             Kind::Record(record) => Some(&record.named),

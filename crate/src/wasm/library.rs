@@ -102,7 +102,7 @@ impl SchemaHandle {
     }
 
     pub fn root(&self) -> Option<String> {
-        self.0.node(self.0.root.node).named().map(|named| named.name.full().to_owned())
+        self.0.node(self.0.root.node).full_name().map(str::to_owned)
     }
 
     #[wasm_bindgen(js_name = toAvsc)]

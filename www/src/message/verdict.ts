@@ -5,7 +5,7 @@ import { TONES, verdictLabel } from "../ui/labels.js";
 import { select, sign, type Tone } from "../ui/widgets.js";
 import type { Context } from "./context.js";
 
-export interface VerdictLine {
+interface VerdictLine {
   tone: Tone;
   label: string;
   text: string;
@@ -17,7 +17,7 @@ function fares(verdict: Verdict, guessed: boolean, who: Side): string {
 }
 
 /** The first line is the headline. Under an alert, what the schemas say is no longer good news. */
-export function verdictLines(report: Summary): VerdictLine[] {
+function verdictLines(report: Summary): VerdictLine[] {
   const alerts = report.alerts.map(
     ({ severity, message: text }): VerdictLine =>
       severity === "error" ? { tone: "bad", label: "Error", text } : { tone: "warn", label: "Warning", text },
@@ -38,7 +38,7 @@ export function verdictLines(report: Summary): VerdictLine[] {
 }
 
 /** Advice that holds whichever schema is newer is given once. */
-export function adviceSentences(advice: Advice[]): string[] {
+function adviceSentences(advice: Advice[]): string[] {
   const distinct = new Set(advice.map(({ message }) => message));
   return distinct.size === 1
     ? [...distinct]

@@ -7,6 +7,7 @@ import {
   grouped,
   type Links,
   LONGEST_LINK,
+  lineOf,
   listed,
   number,
   optionFor,
@@ -33,7 +34,7 @@ const ROOM = {
 
 const sentence = (text: string) => prose(clipped(text, 600));
 const name = (text: string) => code(clipped(text, 200));
-const at = ({ file, line }: { file: string; line?: number }) => name(line ? `${file}:${line}` : file);
+const at = (place: { file: string; line?: number }) => name(lineOf(place));
 
 /** As many as fit, and then how many did not. */
 function within<T>(room: number, items: T[], draw: (item: T) => string, joint: string): string {
@@ -50,9 +51,10 @@ function within<T>(room: number, items: T[], draw: (item: T) => string, joint: s
 
 function opening(report: CheckReport): string {
   const { subject, ok, tally, remarks, rollout } = report;
+  const short = shortener(report);
   const order = rollout.map(({ message, schemas }) =>
     schemas.length > 0
-      ? `**Rollout** of ${listed(schemas.map(shortener(report)).map(name), 4)}: ${sentence(message)}`
+      ? `**Rollout** of ${listed(schemas.map(short).map(name), 4)}: ${sentence(message)}`
       : `**Rollout:** ${sentence(message)}`,
   );
   const paragraphs = [
@@ -136,6 +138,7 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
     .filter(({ item }) => item.fails)
     .sort((a, b) => Number(!a.item.excerpt) - Number(!b.item.excerpt));
   const mistakes = (fail: boolean) => mistakeItems(report.mistakes.filter(({ fails }) => fails === fail));
+  const lesserMistakes = mistakes(false);
   const refusals = unexplained(report).map(
     (pair) =>
       `- ${SIGNS.breaks} The registry refuses ${name(pair.label)}: ${sentence(refusalOf(pair) ?? "")}`,
@@ -155,8 +158,8 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
     within(ROOM.events, events, String, "\n"),
     failures.length > 0 && "#### Fixes",
     within(ROOM.fixes, failures, (cause) => failure(cause, hasOneTitle), "\n\n"),
-    notes.length + mistakes(false).length > 0 && "#### Notes",
-    within(ROOM.notes, [...notes.map(noteItem), ...mistakes(false)], String, "\n"),
+    notes.length + lesserMistakes.length > 0 && "#### Notes",
+    within(ROOM.notes, [...notes.map(noteItem), ...lesserMistakes], String, "\n"),
     within(ROOM.links, short, linkTo, "\n\n"),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

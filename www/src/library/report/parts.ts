@@ -20,7 +20,10 @@ export const clipped = (text: string, most: number) =>
 
 export function grouped<T>(items: T[], key: (item: T) => unknown): [T, ...T[]][] {
   const groups = new Map<unknown, [T, ...T[]]>();
-  for (const item of items) groups.get(key(item))?.push(item) ?? groups.set(key(item), [item]);
+  for (const item of items) {
+    const own = key(item);
+    groups.get(own)?.push(item) ?? groups.set(own, [item]);
+  }
   return [...groups.values()];
 }
 
@@ -54,6 +57,8 @@ export const summaryOf = (report: CheckReport) => [verdictOf(report), ...report.
 
 export const placeOf = ({ file, line, column }: { file: string; line?: number; column?: number }) =>
   line ? `${file}:${line}:${column}` : file;
+
+export const lineOf = ({ file, line }: { file: string; line?: number }) => (line ? `${file}:${line}` : file);
 
 export const labelOf = ({ severity, allowed, rule }: CheckedFinding) =>
   `${severity}${allowed ? " (allowed)" : ""} [${rule}]`;

@@ -7,6 +7,7 @@ import {
   type Links,
   LONGEST_LINK,
   labelOf,
+  lineOf,
   listed,
   number,
   optionFor,
@@ -28,9 +29,11 @@ const ALIKE = 4;
 
 const indented = (lines: string[], depth = 4) => lines.map((line) => " ".repeat(depth) + line);
 
-function bounded(lines: string[], most = LISTED): string[] {
-  const rest = lines.length - most;
-  return rest > 0 ? [...lines.slice(0, most), `And ${number(rest)} more, which --format json lists.`] : lines;
+function bounded(lines: string[]): string[] {
+  const rest = lines.length - LISTED;
+  return rest > 0
+    ? [...lines.slice(0, LISTED), `And ${number(rest)} more, which --format json lists.`]
+    : lines;
 }
 
 /** What follows a finding's own sentence, in blocks of lines. */
@@ -106,7 +109,7 @@ function mistakeLines(group: [ReportedMistake, ...ReportedMistake[]]): string[] 
   const [{ fails, severity }] = group;
   const label = severity === "error" && !fails ? "older error" : severity;
   const shown = fails ? 20 : group.length < ALIKE ? ALIKE : 1;
-  const rest = group.slice(shown).map(({ file, line }) => (line ? `${file}:${line}` : file));
+  const rest = group.slice(shown).map(lineOf);
   return [
     ...group
       .slice(0, shown)
@@ -145,8 +148,9 @@ function changeLines(report: CheckReport): string[] {
 
 export function asText(report: CheckReport, links: Links): string {
   const { tally, rollout, changes, mistakes } = report;
+  const short = shortener(report);
   const order = rollout.map(({ message, schemas }) =>
-    schemas.length > 0 ? `${listed(schemas.map(shortener(report)), 4)}: ${message}` : message,
+    schemas.length > 0 ? `${listed(schemas.map(short), 4)}: ${message}` : message,
   );
   const mistakesThat = (fail: boolean) =>
     grouped(
