@@ -1,5 +1,6 @@
 // `npm run test:external`: the tests that need more than this checkout. They use Avro Java and public files
-// from ../shared, Firefox, actionlint, two docs generators, and the package as users install it.
+// from ../shared, Firefox, actionlint, dump tools, Python's libraries, two docs generators, and the package as
+// users install it.
 import "./build.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -7,7 +8,7 @@ import { ensureChromium, ensurePackages, installDebianPackages, installFromConda
 import { cache, fail, preferTools, root, run, runNodeTests, runScript, which } from "./lib/shell.js";
 
 const ACTIONLINT = "1.7.12";
-const MKDOCS_MATERIAL = "9.6.14";
+const PYTHON_PACKAGES = ["mkdocs-material==9.6.14", "confluent-kafka[avro]==2.17.0", "pyiceberg==0.12.0"];
 
 if (!existsSync(join(root, "../shared/oracle")))
   fail("These tests need the folder ../shared, with the Java oracle and the public files.");
@@ -18,12 +19,12 @@ if (!which("firefox-esr", "firefox")) installDebianPackages("firefox-esr");
 process.env.FIREFOX ??=
   which("firefox-esr", "firefox") ?? fail("Install Firefox, or set FIREFOX to its path.");
 
-const mkdocs = join(cache, `mkdocs-material-${MKDOCS_MATERIAL}`);
-if (!existsSync(join(mkdocs, "bin/mkdocs"))) {
-  run("python3", ["-m", "venv", "--clear", mkdocs]);
-  run(join(mkdocs, "bin/pip"), ["install", "--quiet", `mkdocs-material==${MKDOCS_MATERIAL}`]);
-}
-preferTools(mkdocs);
+if (!which("xxd") || !which("hexdump")) installDebianPackages("xxd", "bsdextrautils");
+
+const python = join(cache, "python");
+if (!existsSync(join(python, "bin/pip"))) run("python3", ["-m", "venv", "--clear", python]);
+run(join(python, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", ...PYTHON_PACKAGES]);
+preferTools(python);
 
 const actionlint = join(cache, `actionlint-${ACTIONLINT}`);
 preferTools(actionlint);

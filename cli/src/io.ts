@@ -59,7 +59,12 @@ export const readTexts = (paths: string[]) => Promise.all(paths.map(readText));
 /** The option with which the user supplies each kind of thing. */
 export type Remedies = Record<Remedy, string>;
 
-export const REMEDIES: Remedies = { references: "--ref", root: "--root", framing: "--framing" };
+export const REMEDIES: Remedies = {
+  references: "--ref",
+  root: "--root",
+  framing: "--framing",
+  notation: "--from",
+};
 
 export const withAdvice = ({ message, remedy }: { message: string; remedy?: Remedy }, options = REMEDIES) =>
   printable(remedy ? `${message} The option for that is ${options[remedy]}.` : message);

@@ -36,6 +36,7 @@ export const FRAMINGS = [
   "apicurio-long",
   "glue",
   "glue-zlib",
+  "azure",
 ] as const satisfies Framing[];
 
 export const DEFAULT_PORT = 4747;

@@ -3,7 +3,7 @@
 use crate::limits::Limit;
 use zlib_rs::{DeflateConfig, Inflate, InflateFlush, Status};
 
-const WINDOW_BITS: u8 = 15;
+pub const WINDOW_BITS: u8 = 15;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wrapper {
@@ -20,7 +20,8 @@ pub fn deflate(data: &[u8], wrapper: Wrapper) -> Vec<u8> {
     out
 }
 
-/// Whether the stream was whole. `out` gets as much as came out, up to one byte past `limit`.
+/// Whether the stream was whole. A raw one may be flushed and never finished, which Avro Java accepts.
+/// `out` gets as much as came out, up to one byte past `limit`.
 pub fn inflate(data: &[u8], wrapper: Wrapper, limit: Limit, out: &mut Vec<u8>) -> bool {
     let mut stream = Inflate::new(wrapper == Wrapper::Zlib, WINDOW_BITS);
     loop {
@@ -30,7 +31,9 @@ pub fn inflate(data: &[u8], wrapper: Wrapper, limit: Limit, out: &mut Vec<u8>) -
         let is_full = stream.total_out() as usize == out.len() && out.len() <= limit.max;
         if !(is_full && matches!(status, Ok(Status::Ok | Status::BufError))) {
             out.truncate(stream.total_out() as usize);
-            return status == Ok(Status::StreamEnd);
+            let is_flushed =
+                wrapper == Wrapper::None && status.is_ok() && data.ends_with(&[0, 0, 0xff, 0xff]);
+            return is_flushed || status == Ok(Status::StreamEnd);
         }
     }
 }

@@ -36,6 +36,7 @@ pub enum Remedy {
     References,
     Root,
     Framing,
+    Notation,
 }
 
 #[derive(Clone, Debug, PartialEq)]

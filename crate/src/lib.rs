@@ -31,6 +31,9 @@ pub mod decode;
 #[cfg(feature = "full")]
 mod deflate;
 
+#[cfg(feature = "full")]
+pub mod container;
+
 pub mod message;
 pub mod sample;
 
@@ -45,8 +48,6 @@ pub mod changes;
 pub mod check;
 pub mod report;
 
-#[cfg(feature = "full")]
-pub mod container;
 #[cfg(feature = "full")]
 pub mod formats;
 

@@ -73,6 +73,10 @@ pub const QUICK_FIX_TRIALS: usize = MIB / 2;
 /// Layers of strings and replies around a schema, and schemas listed when a text holds several.
 pub const WRAPPINGS: usize = 8;
 pub const LISTED_SCHEMAS: usize = 20;
+/// Up to this many bytes, a run of records with no evidence for it is still offered as a choice.
+pub const OFFERED_RUN: usize = 1 << 16;
+/// Layers of quotes and escapes around pasted bytes.
+pub const QUOTINGS: usize = 3;
 /// Words offered at once, and the types that are looked at for them.
 pub const COMPLETIONS: usize = 5000;
 pub const COMPLETED_TYPES: usize = 100;
@@ -127,3 +131,7 @@ pub const EXAMPLE_FIXED_SIZE: usize = 1000;
 pub const ENCODER_REMARKS: usize = 100;
 /// Past this many values, a sample leaves out what is optional.
 pub const FULL_SAMPLE_VALUES: u32 = 10_000;
+/// A file's table shows this many columns, of records nested this deep, and this many characters of a value.
+pub const TABLE_COLUMNS: usize = 300;
+pub const TABLE_DEPTH: usize = 8;
+pub const CELL_LENGTH: usize = 200;

@@ -8,7 +8,7 @@ test("job: what is in this Iceberg manifest?", async ({ page, open }) => {
   const { data_file } = JSON.parse(manifest("jsonl").toString().split("\n")[0]);
   await open();
   await drop(page.locator("header"), "manifest.avro", manifest("avro"));
-  await expect(page.getByRole("columnheader", { name: "data_file" })).toBeVisible();
+  await expect(page.getByRole("columnheader", { name: "data_file.file_path" })).toBeVisible();
   await expect(editor(page, "The chosen row")).toContainText(data_file.file_path);
   await expect(editor(page, "The chosen row")).toContainText(`"record_count": ${data_file.record_count}`);
   await tab(page, "Metadata").click();

@@ -46,10 +46,11 @@ test("text is never decoded as a run of records", () => {
     assert.match(err, /not UTF-8.*--from binary/);
   }
   for (const input of [`“${message}”\n`, `\x1b[32m${message}\x1b[0m\n`])
-    assert.deepEqual([decode(input).status, decode(input).out], [2, ""]);
+    assert.deepEqual([decode(input).status, decode(input).out], [0, '{"id":1337}\n']);
   assert.equal(folderWith({ "real.avsc": '"double"' }).run("decode real.avsc", "0000f03f").status, 2);
   assert.equal(decode(Buffer.from("f241", "hex")).out, '{"id":4217}\n');
-  assert.equal(decode("BD", " --from binary").out, '{"id":33}\n{"id":34}\n');
+  assert.equal(decode("BD", " --from binary").status, 2);
+  assert.equal(decode("BD", " --from binary --framing bare").out, '{"id":33}\n{"id":34}\n');
 });
 
 test("link leaves out a record that the bytes hide", async () => {

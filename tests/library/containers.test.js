@@ -97,8 +97,8 @@ test("random damage never traps", async () => {
     const [headerEnd] = markers(file);
     for (let hits = 0; hits < 3; hits++)
       file[headerEnd + rng.below(file.length - headerEnd)] = rng.below(256);
-    const { records, damage } = await readAll(file);
-    assert.ok(records.length === 50 || damage.length > 0);
+    const { records, damage, unreadable } = await readAll(file);
+    assert.ok(records.length + unreadable.length === 50 || damage.length > 0);
   }
 });
 

@@ -30,6 +30,15 @@ test("a case takes format 2 only for what format 1 cannot hold", async () => {
   assert.match(await toLink({ writer: "record A {}", references: ['"int"'] }), /^#v1:/);
 });
 
+test("a case takes format 3 only for Azure's framing", async () => {
+  const third = JSON.parse(readFileSync(dataFile("frozen/links-v3.json"), "utf8"));
+  for (const { link, case: expected } of third) {
+    assert.deepEqual(await fromLink(link), expected);
+    assert.match(await toLink(expected), /^#v3:/);
+  }
+  assert.deepEqual(fromCaseFile(readFileSync(dataFile("frozen/case-v3.json"), "utf8")), third[0].case);
+});
+
 test("text comes back exactly, and the format is the documented one", async () => {
   const input = { ...frozen[1].case, record: "\ud800\0\r broken" };
   const link = await toLink(input, "https://example.com/a/?x=1#old");
@@ -59,11 +68,11 @@ test("a cut or changed link never opens as another case", async () => {
 });
 
 test("other links say what is wrong", async () => {
-  await refused("#v3:abc", "link", /format 3.*newer release/);
+  await refused("#v4:abc", "link", /format 4.*newer release/);
   await refused("https://example.com/#intro", "link", /holds no case/);
   for (const content of ["[]", "null", "{", '{"writer":1}', '{"writer":"","output":"xml"}'])
     await refused(linkTo(content), "link", /damaged/);
-  assertRefused(() => fromCaseFile('{"format":"avro-playground-case","version":3}'), "link", /newer release/);
+  assertRefused(() => fromCaseFile('{"format":"avro-playground-case","version":4}'), "link", /newer release/);
   for (const rest of [
     ',"version":"1"}',
     "}",

@@ -108,6 +108,7 @@ test("each framing is written and read", () => {
     ["confluent-guid", undefined, "01095d71cf12556b9d5e330ad575b3df5d046869"],
     ["apicurio", 7, "0000000007046869"],
     ["apicurio-long", 7, "000000000000000007046869"],
+    ["azure", UUID, `00000000${hex(Buffer.from(UUID.replaceAll("-", "")))}046869`],
     ["glue", UUID, "030000112233445566778899aabbccddeeff046869"],
     ["glue-zlib", UUID, "030500112233445566778899aabbccddeeff789c63c9c80400014800d6"],
   ]) {
@@ -183,7 +184,7 @@ test("a failed decode names the likely cause", () => {
     [hex(Buffer.from(bytes(MESSAGE).toString())), /text encoding/],
     [hex(Buffer.from(bytes(MESSAGE.replace("2f70", "c3a9")).toString("latin1"))), /Latin-1/],
     [hex(Buffer.from('{"path":"/"}')), /JSON text/],
-    [hex(Buffer.from("Obj\x01abc")), /File view/],
+    [hex(Buffer.from("Obj\x01abc")), /file's header is damaged/],
   ]) {
     assert.match(
       evaluate({ writer, bytes: paste })
@@ -212,12 +213,11 @@ test("suspicious input that decodes gets a warning", () => {
   }
 });
 
-test("several arrays on one line are refused, not cut down to the last", () => {
-  for (const bytes of [
-    "[[4,104,105],[4,104,111]]",
-    "[4,104,105] [4,104,111]",
-    "[0] [2,97]",
-    "{4,104,105}, {4,104,111}",
-  ])
-    assert.equal(evaluate({ writer: '"string"', bytes }).resolved, undefined, bytes);
+test("several arrays on one line are a list, and not cut down to the last", () => {
+  for (const bytes of ["[[4,104,105],[4,104,111]]", "[4,104,105] [4,104,111]", "{4,104,105}, {4,104,111}"])
+    assert.deepEqual(
+      evaluate({ writer: '"string"', bytes }).messages.map(({ outcome }) => outcome),
+      ['"hi"', '"ho"'],
+      bytes,
+    );
 });

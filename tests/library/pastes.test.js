@@ -15,6 +15,12 @@ const SAYS = {
   "python-dict-record": /Python literal/,
   "java-tostring-record": /dates and the like out of quotes/,
   "schema-in-source": /string literals/,
+  "msk-event-pasted": /base64, from the member `records\.readings-0\[0\]\.value`.*schema id 42/,
+  "azure-preamble": /36 bytes are Azure's.*5d0c9e7a41b24f0c8e3a6b1f2d7c9a10.*offset 36/,
+  "container-as-message": /carries its own schema.*2 records/,
+  "cut-python-literal": /cut short.*schema id 42.*70412.*Leeds/,
+  "cut-base64": /cut short.*schema id 42.*70412.*Leeds/,
+  "top-level-bytes-tie": /2671\.43.*49\.99/,
 };
 
 test("each paste gives its result at once, or after the fix that its first error offers", () => {
@@ -22,17 +28,25 @@ test("each paste gives its result at once, or after the fix that its first error
     const input = { ...given, output: "avro" };
     const first = evaluate(input);
     const { fix, range, message } = firstError(first) ?? {};
-    if (expect.error) return assert.deepEqual([Boolean(message), first.hex], [true, undefined]);
-    const report = fix ? evaluate({ ...input, [range.pane]: applied(input[range.pane], fix) }) : first;
+    if (expect.error) assert.deepEqual([Boolean(message), first.resolved], [true, undefined]);
+    const [choice] = first.message?.choices.slice(-1) ?? [];
+    assert.ok(!choice || expect.mayRefuse);
+    const change =
+      fix && !expect.error ? { [range.pane]: applied(input[range.pane], fix) } : { framing: choice?.framing };
+    const report = evaluate({ ...input, ...change });
     if (expect.resolved) assertSameJson(report.resolved, expect.resolved);
+    if (expect.records) assert.equal(report.records.length || 1, expect.records);
     if ("readerReadsWriter" in expect) assert.equal(report.readerReadsWriter, expect.readerReadsWriter);
     const said = [
       message,
       report.writer.unwrapped,
       report.reader?.unwrapped,
+      report.message?.summary,
       ...report.findings.map((it) => it.message),
-    ];
-    assert.match(said.join(" "), SAYS[id]);
+      ...report.lines.map((it) => it.text),
+    ].join(" ");
+    if (SAYS[id]) assert.match(said, SAYS[id]);
+    if (input.bytes) assert.doesNotMatch(said, /another schema/);
   });
 });
 

@@ -8,7 +8,7 @@ const LISTED = 20;
 
 export const cat = command({
   summary: "Print the records of a container file as JSON Lines.",
-  usage: ["[FILE] [--reader SCHEMA] [--dialect D]"],
+  usage: ["[FILE] [--reader SCHEMA] [--dialect D] [--readable]"],
   operands: [0, 1],
   schemas: () => 0,
   options: {
@@ -21,6 +21,9 @@ export const cat = command({
       help: "The same as --ref, since the file has its own schema.",
     },
     "reader-root": { ...forReader["reader-root"], help: "The same as --root." },
+    readable: {
+      help: "Print bytes as text or hex, and Iceberg's bounds and counts by column. It is not exact.",
+    },
     header: { help: "Print the file's schema, codec and metadata instead, as JSON." },
   },
   async run([path = "-"], options) {
@@ -29,28 +32,34 @@ export const cat = command({
       root: options["reader-root"] ?? options.root,
     };
     const reader = options.reader ? await loadSchema(options.reader, own) : undefined;
-    let [records, unreadable, damaged] = [0, 0, false];
-    const complain = (message: string) => console.error(`${nameOf(path)}: error: ${printable(message)}`);
+    const skipped = { invalid: 0, unresolved: 0 };
+    let isDamaged = false;
+    const say = (severity: string, message: string) =>
+      console.error(`${nameOf(path)}: ${severity}: ${printable(message)}`);
     await inFile(path, async () => {
-      for await (const event of readContainer(chunksOf(path), { reader, dialect: options.dialect })) {
+      const { dialect, readable } = options;
+      for await (const event of readContainer(chunksOf(path), { reader, dialect, readable })) {
         if (event.type === "header" && options.header) {
           const { schema, codec, metadata, fingerprints } = event;
           return write(
             `${JSON.stringify({ schema, codec, crc64: fingerprints.crc64, metadata }, null, 2)}\n`,
           );
+        } else if (event.type === "header") {
+          if (event.note) say("note", event.note);
         } else if (event.type === "records") {
-          records += event.count;
           await write(event.jsonLines);
         } else if (event.type === "unreadable") {
-          records++;
-          if (++unreadable <= LISTED) complain(`Record ${records} was skipped. ${event.message}`);
-        } else if (event.type === "damage") {
-          damaged = true;
-          complain(event.message);
+          if (++skipped[event.kind === "resolution" ? "unresolved" : "invalid"] <= LISTED)
+            say("error", `Record ${event.row} was skipped. ${event.message}`);
+        } else {
+          isDamaged = true;
+          say("error", event.message);
         }
       }
     });
-    if (unreadable > LISTED) complain(`The reader schema cannot read ${unreadable} records in all.`);
-    return damaged ? 2 : unreadable > 0 ? 1 : 0;
+    const { invalid, unresolved } = skipped;
+    if (invalid > LISTED) say("error", `${invalid} records in all have an invalid value.`);
+    if (unresolved > LISTED) say("error", `The reader schema cannot read ${unresolved} records in all.`);
+    return isDamaged || invalid > 0 ? 2 : unresolved > 0 ? 1 : 0;
   },
 });

@@ -1,4 +1,11 @@
-import { AvroError, type Case, evaluate, messageInFile, type Report } from "avro-playground";
+import {
+  AvroError,
+  type Case,
+  type Decoded,
+  decodeMessages,
+  messageInFile,
+  printable,
+} from "avro-playground";
 import { command, Refusal } from "../command.js";
 import { nameOf, readBytes, readTexts, withAdvice, write } from "../io.js";
 import { FRAMINGS, forReader, outputDialect, reader, ref, root } from "../options.js";
@@ -21,19 +28,17 @@ function messageIn(input: Case, file: Buffer, place: string): Pick<Case, "bytes"
 }
 
 /** Prints one message's records and problems, and returns the exit status. */
-async function print(report: Report, place: string): Promise<number> {
-  const problems = report.problems.filter(({ range }) => !range || range.pane === "bytes");
+async function print({ line, member, resolved, problems }: Decoded, name: string): Promise<number> {
+  const place = [line ? `${name}:${line}` : name, ...(member ? [printable(member)] : [])].join(": ");
   for (const problem of problems) console.error(`${place}: ${problem.severity}: ${withAdvice(problem)}`);
-  if (report.resolved !== undefined) {
-    await write(`${report.records.length > 0 ? report.records.join("\n") : report.resolved}\n`);
-    return 0;
-  }
-  if (problems.length === 0) throw new Refusal(`${place}: error: The input is empty.`);
-  return problems.some(({ kind }) => kind === "resolution") ? 1 : 2;
+  if (resolved !== undefined) await write(resolved);
+  else if (problems.length === 0) throw new Refusal(`${place}: error: The input is empty.`);
+  const errors = problems.filter(({ severity }) => severity === "error");
+  return errors.length === 0 ? 0 : errors.some(({ kind }) => kind === "resolution") ? 1 : 2;
 }
 
 export const decode = command({
-  summary: "Decode a message, or one on each line, to JSON.",
+  summary: "Decode a message, one on each line, or those in a tool's JSON.",
   usage: ["SCHEMA [MESSAGE] [--reader SCHEMA] [--dialect D]"],
   operands: [1, 2],
   options: {
@@ -63,15 +68,9 @@ export const decode = command({
       options.from === "binary"
         ? { bytes: `"${file.toString("base64")}"`, notation: "base64" as const }
         : messageIn({ ...base, notation: options.from }, file, nameOf(path));
-    const report = evaluate({ ...base, bytes, notation });
-    if (report.messageCount === 0) return print(report, nameOf(path));
-    const lines = bytes.split("\n");
     let status = 0;
-    for (const { line } of report.messages)
-      status = Math.max(
-        status,
-        await print(evaluate({ ...base, bytes: lines[line - 1], notation }), `${nameOf(path)}:${line}`),
-      );
+    for (const message of decodeMessages({ ...base, bytes, notation }))
+      status = Math.max(status, await print(message, nameOf(path)));
     return status;
   },
 });

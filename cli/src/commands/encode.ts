@@ -37,8 +37,10 @@ export const encode = command({
       if (process.stdout.isTTY)
         throw new Refusal("A container file is binary. Send it to a file with `> FILE.avro`.");
       await inFile(path, async () => {
-        for await (const bytes of writeContainer(schema, chunksOf(path), { codec, dialect }))
-          await write(bytes);
+        const file = writeContainer(schema, chunksOf(path), { codec, dialect });
+        let next = await file.next();
+        for (; !next.done; next = await file.next()) await write(next.value);
+        console.error(`Wrote ${next.value} record${next.value === 1 ? "" : "s"}.`);
       });
       return 0;
     }

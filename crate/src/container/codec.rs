@@ -108,6 +108,10 @@ fn unsnap(data: &[u8], out: &mut Vec<u8>) -> Result<bool, Error> {
 
 /// Reads one frame.
 fn unzstd(rest: &mut &[u8], out: &mut Vec<u8>) -> bool {
+    // A skippable frame is a magic number, a length, and bytes that are not data (RFC 8878, 3.1.2).
+    if let [0x50..=0x5f, 0x2a, 0x4d, 0x18, a, b, c, d, ref frame @ ..] = **rest {
+        return frame.get(u32::from_le_bytes([a, b, c, d]) as usize..).map(|after| *rest = after).is_some();
+    }
     let Ok(mut frame) =
         ruzstd::decoding::StreamingDecoder::new_with_max_window_size(rest, BLOCK_SIZE.max as u64)
     else {

@@ -7,14 +7,15 @@ use crate::text::Span;
 use crate::wire::{Input, WireFault, write_bytes, write_long};
 use std::rc::Rc;
 
-const MAGIC: &[u8; 4] = b"Obj\x01";
+pub const MAGIC: &[u8; 4] = b"Obj\x01";
 
 pub struct Header {
     pub schema: Rc<Schema>,
     pub codec: Codec,
     pub metadata: Vec<(String, Vec<u8>)>,
     pub sync: [u8; 16],
-    pub length: usize,
+    /// All that comes before the marker.
+    pub bytes: Vec<u8>,
 }
 
 fn not_avro(start: &[u8]) -> Error {
@@ -84,7 +85,8 @@ impl Header {
         let schema = Schema::parse_lenient(&text, &[])
             .map_err(|error| Error::new(error.kind, format!("The file's schema is not valid. {error}")))?;
         let codec = Codec::for_reading(entry("avro.codec").as_deref().unwrap_or("null"))?;
-        Ok(Some(Self { schema: Rc::new(schema), codec, metadata, sync, length: input.at }))
+        let bytes = bytes[..input.at - sync.len()].to_vec();
+        Ok(Some(Self { schema: Rc::new(schema), codec, metadata, sync, bytes }))
     }
 
     pub fn write(out: &mut Vec<u8>, schema: &str, codec: Codec, sync: &[u8; 16]) {

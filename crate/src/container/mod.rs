@@ -3,11 +3,19 @@
 
 mod block;
 mod codec;
+mod event;
 mod header;
+mod iceberg;
 mod reader;
+mod search;
+mod source;
+mod table;
 mod writer;
 
+pub use block::Form;
 pub use codec::Codec;
+pub use event::Event;
 pub use header::Header;
-pub use reader::{Event, Reader};
+pub use reader::Reader;
+pub use table::Table;
 pub use writer::Writer;

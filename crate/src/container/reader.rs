@@ -1,73 +1,68 @@
 //! Reads a container file as its chunks arrive. After damage it resumes at the next sync marker.
 
-use super::Header;
-use super::block::{Batch, Block, Plans};
+use super::block::{Batch, Block, Form, Plans};
+use super::event::Loss;
+use super::header::MAGIC;
+use super::iceberg::Manifest;
+use super::source::Source;
+use super::{Codec, Event, Header, Table};
 use crate::dialect::Dialect;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::limits::BLOCK_SIZE;
 use crate::plan::Plan;
 use crate::schema::Schema;
 use crate::text::count;
 use crate::wire::{Input, WireFault};
-use serde::Serialize;
+use memchr::memmem::find;
 use std::rc::Rc;
-use tsify::Tsify;
 
 const SYNC: usize = 16;
 
-/// Offsets are in the file. `block` is where a block starts, which is where `seek` can return to.
-#[derive(Debug, PartialEq, Serialize, Tsify)]
-#[serde(tag = "type", rename_all = "kebab-case")]
-#[tsify(rename = "ReaderEvent")]
-pub enum Event {
-    NeedsInput,
-    Header,
-    /// The output holds this many lines of JSON.
-    Records {
-        count: u64,
-        block: u64,
-    },
-    /// A record that the reader schema cannot read.
-    Unreadable {
-        message: String,
-        block: u64,
-    },
-    /// The bytes from `start` up to `end` were skipped.
-    Damage {
-        start: u64,
-        end: u64,
-        message: String,
-    },
-    Done,
+/// What a header says, made ready for reading.
+struct Opened {
+    header: Header,
+    plans: Plans,
+    manifest: Option<Manifest>,
+}
+
+/// One of the files that were joined, or the only one.
+#[derive(Clone)]
+struct Part {
+    opened: Rc<Opened>,
+    first_block: u64,
+    sync: [u8; SYNC],
+}
+
+#[derive(Clone, Copy)]
+struct Stored {
+    /// How many bytes of the file the block takes, with its marker if that is intact.
+    length: usize,
+    is_marker_intact: bool,
+    data_start: u64,
+    records: u64,
 }
 
 enum State {
     BetweenBlocks,
-    /// `stored` is how many bytes of the file the block takes, with its marker if that is intact.
-    InBlock {
-        stored: usize,
-        marker_intact: bool,
-        data_start: u64,
-        given: u64,
-    },
-    /// Looking for the next sync marker after damage that began at `start`.
+    InBlock(Stored),
+    /// Looking for the next sync marker after damage that began at `start`. `claim` is what the block there
+    /// says of its records and its end.
     Resyncing {
         start: u64,
         why: String,
+        claim: Option<(u64, u64)>,
     },
 }
 
 pub struct Reader {
-    buffer: Vec<u8>,
-    /// The unread part of `buffer` starts at `at`, which is `offset` in the file.
-    at: usize,
-    offset: u64,
-    ended: bool,
+    source: Source,
     reader_schema: Option<Rc<Schema>>,
     dialect: Dialect,
-    opened: Option<(Header, Plans)>,
+    form: Form,
+    parts: Vec<Part>,
     state: State,
     block: Block,
+    rows: u64,
 }
 
 /// Whether a whole block or the file's end comes next, or `None` if it is too early to say. Records of a
@@ -84,24 +79,36 @@ fn starts_with_block(bytes: &[u8], sync: &[u8], ended: bool) -> Option<bool> {
     }
 }
 
+/// Markers are random. Data that merely repeats itself has few different bytes.
+fn is_varied(marker: &[u8]) -> bool {
+    (0..marker.len()).filter(|&at| !marker[..at].contains(&marker[at])).count() >= SYNC / 2
+}
+
+impl Part {
+    /// Where reading can resume in `bytes`: after a marker, or where the same header starts another file.
+    fn resumption(&self, bytes: &[u8]) -> Option<usize> {
+        let marker = find(bytes, &self.sync);
+        find(&bytes[..marker.unwrap_or(bytes.len())], &self.opened.header.bytes)
+            .or(marker.map(|at| at + SYNC))
+    }
+}
+
 impl Reader {
-    pub fn new(reader_schema: Option<Rc<Schema>>, dialect: Dialect) -> Self {
-        let (state, block) = (State::BetweenBlocks, Block::default());
-        Self {
-            buffer: Vec::new(),
-            at: 0,
-            offset: 0,
-            ended: false,
-            reader_schema,
-            dialect,
-            opened: None,
-            state,
-            block,
-        }
+    pub fn new(reader_schema: Option<Rc<Schema>>, dialect: Dialect, form: Form) -> Self {
+        let (source, parts, block) = Default::default();
+        Self { source, reader_schema, dialect, form, parts, state: State::BetweenBlocks, block, rows: 0 }
+    }
+
+    fn opened(&self) -> Option<&Opened> {
+        self.parts.last().map(|part| &*part.opened)
     }
 
     pub fn header(&self) -> Option<&Header> {
-        self.opened.as_ref().map(|(header, _)| header)
+        self.opened().map(|opened| &opened.header)
+    }
+
+    pub fn own_plan(&self) -> Option<&Plan> {
+        self.opened().map(|opened| &opened.plans.own)
     }
 
     /// The schema of the records that come out.
@@ -109,173 +116,228 @@ impl Reader {
         self.reader_schema.as_deref().or(self.header().map(|header| &*header.schema))
     }
 
+    pub fn table(&self) -> Option<Table> {
+        let manifest = self.opened()?.manifest.as_ref().filter(|_| self.form == Form::Readable);
+        Some(Table::new(self.output_schema()?, manifest))
+    }
+
     pub fn push(&mut self, chunk: &[u8]) {
-        self.buffer.drain(..std::mem::take(&mut self.at));
-        self.buffer.extend_from_slice(chunk);
+        self.source.push(chunk);
     }
 
     pub fn end(&mut self) {
-        self.ended = true;
+        self.source.end();
     }
 
-    /// Says that the next chunk starts at `block`, the start of a block.
-    pub fn seek(&mut self, block: u64) {
-        self.buffer.clear();
-        (self.at, self.offset, self.ended, self.state) = (0, block, false, State::BetweenBlocks);
+    /// Another reader of the same file, from the start of a block or, for 0, of the file. Its chunks must
+    /// start at the offset that comes with it.
+    pub fn seek(&self, block: u64, form: Form) -> (Self, u64) {
+        let part = self.parts.iter().rfind(|part| part.first_block <= block);
+        let (source, offset) = self.source.from(block);
+        let fresh = Self::new(self.reader_schema.clone(), self.dialect, form);
+        (Self { source, parts: part.into_iter().cloned().collect(), ..fresh }, offset)
     }
 
-    fn advance(&mut self, length: usize) {
-        self.at += length;
-        self.offset += length as u64;
-    }
-
-    /// Replaces `out` with any records. It fails only if the header cannot be read.
+    /// Replaces `out` with any records. It fails only if the first header cannot be read.
     pub fn next(&mut self, out: &mut Vec<u8>) -> Result<Event, Error> {
         out.clear();
-        let Some(opened) = self.opened.take() else { return self.open() };
-        let event = loop {
-            let event = match std::mem::replace(&mut self.state, State::BetweenBlocks) {
-                State::BetweenBlocks => self.enter_block(&opened.0),
-                State::InBlock { stored, marker_intact, data_start, given } => {
-                    self.read_block(&opened, out, stored, marker_intact, data_start, given)
+        loop {
+            let state = std::mem::replace(&mut self.state, State::BetweenBlocks);
+            let event = match (self.parts.last().cloned(), state) {
+                (None, _) => Some(self.open().map_err(|error| self.about_gzip(error))?),
+                (Some(part), State::BetweenBlocks) => self.enter_block(&part),
+                (Some(part), State::InBlock(stored)) => self.read_block(&part, out, stored),
+                (Some(part), State::Resyncing { start, why, claim }) => {
+                    Some(self.resync(&part, start, why, claim))
                 }
-                State::Resyncing { start, why } => Some(self.resync(&opened.0, start, why)),
             };
-            if let Some(event) = event {
-                break event;
+            match event {
+                Some(Event::NeedsInput) if self.source.refill() => {}
+                Some(Event::Done) if std::mem::take(&mut self.source.is_gzip_broken) => {
+                    let why = "The gzip around the file is cut short or damaged. If it is damaged, rows that were read may be wrong.";
+                    return Ok(self.damage(self.source.offset, why, Loss::Unknown));
+                }
+                Some(event) => return Ok(event),
+                None => {}
             }
-        };
-        self.opened = Some(opened);
-        Ok(event)
+        }
+    }
+
+    fn about_gzip(&self, error: Error) -> Error {
+        match (self.source.is_gzip(), self.source.is_gzip_broken) {
+            (false, _) => error,
+            (_, true) => Error::new(ErrorKind::Malformed, "This gzip file is cut short or damaged."),
+            _ => Error::new(error.kind, format!("With its gzip taken off: {error}")),
+        }
     }
 
     fn open(&mut self) -> Result<Event, Error> {
-        let Some(header) = Header::read(&self.buffer, self.ended)? else { return Ok(Event::NeedsInput) };
-        let resolving =
-            self.reader_schema.as_ref().map(|reader| Plan::new(&header.schema, Some(reader))).transpose()?;
-        let plans = Plans { own: Plan::new(&header.schema, None)?, resolving, dialect: self.dialect };
-        self.advance(header.length);
-        self.opened = Some((header, plans));
-        Ok(Event::Header)
+        let Some(header) = Header::read(self.source.rest(), self.source.ended)? else {
+            return Ok(Event::NeedsInput);
+        };
+        let (start, sync, length) = (self.source.offset, header.sync, header.bytes.len() + SYNC);
+        let event = self.header().map_or(Event::Header { start, note: None }, |last| {
+            Event::joined(start, self.rows, last.schema.files[0].given == header.schema.files[0].given)
+        });
+        let opened = match self.parts.last().filter(|last| last.opened.header.bytes == header.bytes) {
+            Some(last) => last.opened.clone(),
+            None => {
+                let plan = |reader| Plan::new(&header.schema, reader);
+                let resolving = self.reader_schema.as_ref().map(|reader| plan(Some(reader))).transpose()?;
+                let plans = Plans { own: plan(None)?, resolving, dialect: self.dialect };
+                Rc::new(Opened { manifest: Manifest::of(&header), header, plans })
+            }
+        };
+        self.source.advance(length);
+        self.parts.push(Part { opened, first_block: self.source.offset, sync });
+        Ok(event)
     }
 
-    fn damaged(&mut self, why: impl Into<String>) -> Option<Event> {
-        self.state = State::Resyncing { start: self.offset, why: why.into() };
+    fn damaged(&mut self, why: impl Into<String>, claim: Option<(u64, u64)>) -> Option<Event> {
+        self.state = State::Resyncing { start: self.source.offset, why: why.into(), claim };
         None
     }
 
-    fn enter_block(&mut self, header: &Header) -> Option<Event> {
-        let rest = &self.buffer[self.at..];
+    fn enter_block(&mut self, part: &Part) -> Option<Event> {
+        let (rest, ended, offset) = (self.source.rest(), self.source.ended, self.source.offset);
+        // No block starts as a header does, since that would be a negative count.
+        if rest.first() == MAGIC.first() && rest.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
+            return self.open().map_or_else(|error| self.skip_header(&error), Some);
+        }
         let mut input = Input::new(rest);
-        let (count, size) = match input.length().and_then(|count| Ok((count, input.length()?))) {
-            Err(WireFault::Truncated { .. }) if !self.ended => return Some(Event::NeedsInput),
+        let (records, size) = match input.length().and_then(|count| Ok((count, input.length()?))) {
+            Err(WireFault::Truncated { .. }) if !ended => return Some(Event::NeedsInput),
             Err(WireFault::Truncated { .. }) if rest.is_empty() => return Some(Event::Done),
-            Err(WireFault::Truncated { .. }) => return self.damaged("The file is cut short."),
-            Err(_) => return self.damaged("The block's count or size is not valid."),
-            Ok((_, size)) if size > BLOCK_SIZE.max as u64 => return self.damaged(BLOCK_SIZE.error().message),
-            Ok((count, size)) => (count, size as usize),
+            Err(WireFault::Truncated { .. }) => return self.damaged("The file is cut short.", None),
+            Err(_) => return self.damaged("The block's count or size is not valid.", None),
+            Ok((_, size)) if size > BLOCK_SIZE.max as u64 => {
+                return self.damaged(BLOCK_SIZE.error().message, None);
+            }
+            Ok((records, size)) => (records, size as usize),
         };
         let body = input.rest();
-        if body.len() < size + SYNC && !self.ended {
+        if body.len() < size + SYNC && !ended {
             return Some(Event::NeedsInput);
         }
+        let claim = Some((records, offset + (input.at + size + SYNC) as u64));
         let (data, after) = body.split_at(size.min(body.len()));
-        let (cut, marker_intact) = (data.len() < size, after.starts_with(&header.sync));
-        if !marker_intact {
-            let in_place = match after.get(SYNC..) {
-                _ if memchr::memmem::find(data, &header.sync).is_some() => Some(false),
-                Some(following) => starts_with_block(following, &header.sync, self.ended),
-                None => Some(header.sync.starts_with(after)),
+        let (cut, is_marker_intact) = (data.len() < size, after.starts_with(&part.sync));
+        if !is_marker_intact {
+            let is_in_place = match after.split_first_chunk() {
+                _ if part.resumption(data).is_some() => Some(false),
+                Some((_, following)) if following.starts_with(MAGIC) => Some(true),
+                Some((marker, following)) => match starts_with_block(following, &part.sync, ended) {
+                    Some(false) if offset == part.first_block && is_varied(marker) => {
+                        match starts_with_block(following, marker, ended) {
+                            Some(true) => return self.adopt(*marker),
+                            other => other,
+                        }
+                    }
+                    other => other,
+                },
+                None => Some(part.sync.starts_with(after)),
             };
-            match in_place {
+            match is_in_place {
                 None => return Some(Event::NeedsInput),
-                Some(false) => return self.damaged("The block does not end where its size says."),
+                Some(false) => return self.damaged("The block does not end where its size says.", claim),
                 Some(true) => {}
             }
         }
-        if let (Err(error), false) = (header.codec.decompress(data, &mut self.block.data), cut) {
-            return self.damaged(error.message);
+        let length = input.at + data.len() + if is_marker_intact { SYNC } else { 0 };
+        let stored = Stored { length, is_marker_intact, data_start: offset + input.at as u64, records };
+        if let (Err(error), false) = (part.opened.header.codec.decompress(data, &mut self.block.data), cut) {
+            return self.damaged(error.message, claim);
         }
-        (self.block.at, self.block.left, self.block.cut, self.block.verified) = (0, count, cut, false);
-        let stored = input.at + data.len() + if marker_intact { SYNC } else { 0 };
-        self.state =
-            State::InBlock { stored, marker_intact, data_start: self.offset + input.at as u64, given: 0 };
+        (self.block.at, self.block.left, self.block.cut, self.block.verified) = (0, records, cut, false);
+        self.state = State::InBlock(stored);
         None
     }
 
-    fn read_block(
-        &mut self,
-        (header, plans): &(Header, Plans),
-        out: &mut Vec<u8>,
-        stored: usize,
-        marker_intact: bool,
-        data_start: u64,
-        given: u64,
-    ) -> Option<Event> {
-        let block = self.offset;
+    fn skip_header(&mut self, error: &Error) -> Option<Event> {
+        self.damaged(format!("Another file starts here, but cannot be read. {error}"), None);
+        self.source.advance(1);
+        None
+    }
+
+    /// Takes the marker that the first two blocks agree on, in place of the header's.
+    fn adopt(&mut self, marker: [u8; SYNC]) -> Option<Event> {
+        self.parts.last_mut()?.sync = marker;
+        let why =
+            "The header's sync marker is damaged: the blocks all end in another, which is used instead.";
+        Some(self.damage(self.source.offset - SYNC as u64, why, Loss::Exactly(0)))
+    }
+
+    fn read_block(&mut self, part: &Part, out: &mut Vec<u8>, stored: Stored) -> Option<Event> {
+        let (block, Opened { header, plans, manifest }) = (self.source.offset, &*part.opened);
         let finished = self.block.left == 0 && (self.block.verified || self.block.cut);
-        let (event, count) = match if finished { None } else { Some(self.block.next(plans, out)) } {
-            Some(Ok(Batch::Records(count))) => (Event::Records { count, block }, count),
-            Some(Ok(Batch::Unreadable(error))) => (Event::Unreadable { message: error.message, block }, 1),
+        let event = match if finished { None } else { Some(self.block.next(plans, self.form, out)) } {
+            Some(Ok(Batch::Records(count))) => {
+                if let Some(manifest) = manifest.as_ref().filter(|_| self.form == Form::Readable) {
+                    *out = manifest.by_column(&String::from_utf8_lossy(out)).into_bytes();
+                }
+                self.rows += count;
+                Event::Records { count, block }
+            }
+            Some(Ok(Batch::Unreadable(Error { kind, message, path, .. }))) => {
+                self.rows += 1;
+                Event::Unreadable { kind, message, path, row: self.rows, block }
+            }
             _ if self.block.cut => {
-                self.advance(stored);
-                let saved = header.codec == super::Codec::Null && given > 0;
-                let start = if saved { data_start + self.block.at as u64 } else { block };
-                let why = format!(
-                    "The file is cut short: its last block gave {} of {}.",
-                    given,
-                    count(given.saturating_add(self.block.left) as usize, "record")
-                );
-                return Some(self.damage(start, &why));
+                self.source.advance(stored.length);
+                let given = stored.records - self.block.left;
+                let is_saved = header.codec == Codec::Null && given > 0;
+                let start = if is_saved { stored.data_start + self.block.at as u64 } else { block };
+                let all = count(stored.records.try_into().unwrap_or(usize::MAX), "record");
+                let why = format!("The file is cut short: its last block gave {given} of {all}.");
+                return Some(self.damage(start, &why, Loss::AtLeast(self.block.left)));
             }
             Some(Err(error)) => {
-                return self.damaged(format!(
-                    "The block's records do not decode (offsets are within its data). {error}"
-                ));
+                let why = format!("The block's records do not decode (offsets are within its data). {error}");
+                return self.damaged(why, Some((stored.records, block + stored.length as u64)));
             }
             None => {
-                self.advance(stored);
-                return (!marker_intact).then(|| self.skip_marker(header)).flatten();
+                self.source.advance(stored.length);
+                return (!stored.is_marker_intact).then(|| self.skip_marker(part));
             }
         };
-        self.state = State::InBlock { stored, marker_intact, data_start, given: given + count };
+        self.state = State::InBlock(stored);
         Some(event)
     }
 
-    fn skip_marker(&mut self, header: &Header) -> Option<Event> {
-        let (start, rest) = (self.offset, &self.buffer[self.at..]);
-        let (length, why) = match rest.len() {
-            ..SYNC if header.sync.starts_with(rest) => (
+    fn skip_marker(&mut self, part: &Part) -> Event {
+        let (start, rest) = (self.source.offset, self.source.rest());
+        let (length, why, loss) = match rest.len() {
+            ..SYNC if part.sync.starts_with(rest) => (
                 rest.len(),
-                "The file is cut short in its last sync marker; no record is missing from that block.",
+                "The file is cut short in a sync marker; no record is missing from that block, but others may have followed.",
+                Loss::Unknown,
             ),
-            length => (length.min(SYNC), "A sync marker is damaged."),
+            length => (length.min(SYNC), "A sync marker is damaged.", Loss::Exactly(0)),
         };
-        self.advance(length);
-        Some(self.damage(start, why))
+        self.source.advance(length);
+        self.damage(start, why, loss)
     }
 
-    fn resync(&mut self, header: &Header, start: u64, why: String) -> Event {
-        let rest = &self.buffer[self.at..];
-        match memchr::memmem::find(rest, &header.sync) {
-            Some(found) => self.advance(found + SYNC),
-            None if self.ended => self.advance(rest.len()),
+    fn resync(&mut self, part: &Part, start: u64, why: String, claim: Option<(u64, u64)>) -> Event {
+        let rest = self.source.rest();
+        match part.resumption(rest) {
+            Some(found) => self.source.advance(found),
+            None if self.source.ended => self.source.advance(rest.len()),
             None => {
-                self.advance(rest.len().saturating_sub(SYNC - 1));
-                self.state = State::Resyncing { start, why };
+                self.source.advance(rest.len().saturating_sub(part.opened.header.bytes.len().max(SYNC)));
+                self.state = State::Resyncing { start, why, claim };
                 return Event::NeedsInput;
             }
         }
-        self.damage(start, &why)
+        let loss = match claim {
+            Some((records @ 1.., end)) if end == self.source.offset => Loss::Exactly(records),
+            Some((records @ 1.., _)) => Loss::AtLeast(records),
+            _ => Loss::Unknown,
+        };
+        self.damage(start, &why, loss)
     }
 
-    fn damage(&self, start: u64, why: &str) -> Event {
-        let end = self.offset;
-        let skipped = if start < end {
-            format!("Skipped bytes {start} to {}.", end - 1)
-        } else {
-            format!("At offset {end}:")
-        };
-        Event::Damage { start, end, message: format!("{skipped} {why}") }
+    fn damage(&self, start: u64, why: &str, loss: Loss) -> Event {
+        Event::damage(start..self.source.offset, why, loss, self.rows)
     }
 }

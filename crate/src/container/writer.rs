@@ -5,7 +5,7 @@ use crate::dialect::InputDialect;
 use crate::encode::Scratch;
 use crate::error::Error;
 use crate::json::{Splitter, as_text};
-use crate::schema::{Schema, Shape, Style};
+use crate::schema::{MistakeLevel, Schema, Shape, Style};
 use crate::wire::{write_bytes, write_long};
 use std::rc::Rc;
 
@@ -30,7 +30,8 @@ pub struct Writer {
 fn header_text(schema: &Schema) -> String {
     let text = schema.files[0].text().trim_start_matches('\u{feff}');
     let is_plain_json = serde_json::from_str::<&serde_json::value::RawValue>(text).is_ok();
-    match is_plain_json && schema.top == Some(schema.root) && schema.used_files().next().is_none() {
+    let is_portable = is_plain_json && schema.first_mistake(MistakeLevel::Tolerated).is_none();
+    match is_portable && schema.top == Some(schema.root) && schema.used_files().next().is_none() {
         true => text.to_owned(),
         false => schema.print(schema.root.node, Style::Standalone),
     }
@@ -38,11 +39,22 @@ fn header_text(schema: &Schema) -> String {
 
 impl Writer {
     /// `sync` must be random, so that the records cannot contain it.
-    pub fn new(schema: Rc<Schema>, codec: Codec, dialect: InputDialect, sync: [u8; 16]) -> Self {
+    pub fn new(
+        schema: Rc<Schema>,
+        codec: Codec,
+        dialect: InputDialect,
+        sync: [u8; 16],
+    ) -> Result<Self, Error> {
+        if let Some(mistake) = schema.first_mistake(MistakeLevel::Error) {
+            let error = schema.explain(mistake);
+            let message =
+                format!("{error} Other libraries may not open a file with this schema, so fix it first.");
+            return Err(Error { message, span: None, ..error });
+        }
         let mut out = Vec::new();
         Header::write(&mut out, &header_text(&schema), codec, &sync);
         let (json, block, scratch) = Default::default();
-        Self {
+        Ok(Self {
             schema,
             codec,
             dialect,
@@ -54,7 +66,7 @@ impl Writer {
             records: 0,
             scratch,
             out,
-        }
+        })
     }
 
     /// Takes the next chunk of JSON, or `None` at its end, and returns the next bytes of the file.

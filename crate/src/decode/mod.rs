@@ -2,10 +2,12 @@
 
 mod containers;
 mod fault;
+mod manners;
 mod trace;
 mod unions;
 
 pub use fault::{Fault, Why};
+pub use manners::{Manner, from_readable};
 pub use trace::{NONE, Observer, Piece, Place, Role, Trace, Value};
 
 use crate::dialect::Dialect;
@@ -33,6 +35,7 @@ pub struct Scratch {
 pub struct Decoder<'a, O> {
     plan: &'a Plan,
     dialect: Dialect,
+    pub manner: Manner,
     pub(crate) input: Input<'a>,
     pub out: Vec<u8>,
     scratch: &'a mut Scratch,
@@ -102,6 +105,7 @@ impl<'a, O: Observer> Decoder<'a, O> {
         Self {
             plan,
             dialect,
+            manner: Manner::Exact,
             input,
             out: Vec::new(),
             scratch,
@@ -147,12 +151,12 @@ impl<'a, O: Observer> Decoder<'a, O> {
             Operation::Boolean => match self.read(id, Role::Value, Input::array)? {
                 [0] => self.out.extend_from_slice(b"false"),
                 [1] => self.out.extend_from_slice(b"true"),
-                [other] => return Err(Fault::new(self.input.at - 1, Why::Boolean(other))),
+                [other] => self.invalid(self.input.at - 1, Why::Boolean(other))?,
             },
-            Operation::Int(read_as) => {
-                let value = self.int(id, Role::Value)?;
-                self.integer(value, *read_as);
-            }
+            Operation::Int(read_as) => match self.int(id, Role::Value) {
+                Ok(value) => self.integer(value, *read_as),
+                Err(fault) => self.oversized_int(*fault)?,
+            },
             Operation::Long(read_as) => {
                 let value = self.long(id, Role::Value)?;
                 self.integer(value, *read_as);
@@ -178,7 +182,7 @@ impl<'a, O: Observer> Decoder<'a, O> {
                 match usize::try_from(index).ok().and_then(|index| symbols.get(index)) {
                     Some(Some(symbol)) => symbol.write(&mut self.out),
                     Some(None) => return Err(Fault::new(start, Why::UnreadableSymbol(id, index as usize))),
-                    None => return Err(Fault::new(start, Why::NoSuchIndex(id, index))),
+                    None => self.invalid(start, Why::NoSuchIndex(id, index))?,
                 }
             }
             Operation::Array(items) => return self.blocks::<false>(id, *items),
@@ -255,7 +259,7 @@ impl<'a, O: Observer> Decoder<'a, O> {
         let text = self.read(step, role, |input| input.take(length))?;
         match write_utf8(&mut self.out, source, text.len()) {
             true => Ok(()),
-            false => Err(Fault::new(start, Why::NotUtf8(step, text.len()))),
+            false => self.invalid(start, Why::NotUtf8(step, text.len())),
         }
     }
 
@@ -273,6 +277,7 @@ impl<'a, O: Observer> Decoder<'a, O> {
         };
         let bytes = self.read(step, Role::Value, |input| input.take(length))?;
         match logical {
+            _ if self.is(Manner::Readable) => self.write_readable(step, logical, bytes),
             Some(logical) if self.dialect == Dialect::Plain => logical.write_binary(&mut self.out, bytes),
             _ => write_latin1(&mut self.out, bytes),
         }

@@ -154,15 +154,6 @@ impl Trace {
         })
     }
 
-    /// Forgets whatever was read after the first `count` records.
-    pub fn keep_records(&mut self, count: usize) {
-        if let Some(next) = { self.children(NONE).nth(count) } {
-            let end = self.value(next).bytes.start;
-            self.pieces.retain(|piece| piece.bytes.end <= end);
-            self.values.truncate(next as usize);
-        }
-    }
-
     fn current(&mut self) -> Option<&mut Value> {
         self.values.get_mut(*self.open.last().filter(|_| !self.overflowed)? as usize)
     }

@@ -3,7 +3,7 @@
 use crate::decode::Trace;
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
-use crate::message::read_records;
+use crate::message::{Payload, read_records};
 use crate::plan::Plan;
 use crate::schema::{Kind, NodeId};
 use crate::wire::Input;
@@ -33,7 +33,7 @@ pub enum Datum<'a> {
 impl<'a> Datum<'a> {
     pub fn read(plan: &'a Plan, bytes: &'a [u8]) -> Result<Self, Error> {
         let mut trace = Trace::default();
-        let error = read_records(plan, (bytes, 0), Dialect::Avro, &mut trace, &mut |_, _| {}).error;
+        let error = read_records(plan, Payload::one(bytes), Dialect::Avro, &mut trace).error;
         let too_large =
             || Error::new(ErrorKind::Limit, "Other formats are shown for records of up to 2 million values.");
         let datum =

@@ -7,6 +7,8 @@ mod java;
 mod layout;
 mod loose;
 mod number;
+#[cfg(feature = "full")]
+pub mod parts;
 mod snippet;
 #[cfg(feature = "full")]
 mod splitter;

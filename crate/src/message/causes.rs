@@ -1,42 +1,51 @@
-//! Why a message probably failed to decode, and what is suspicious about one that did not.
+//! Why a message probably failed to decode. The schema is blamed last, and only if all else is certain.
 
-use super::{Framing, Reading, Readings};
-use crate::decode::{Place, Role, Trace};
+use super::{Framing, Readings};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Remedy};
-use crate::limits::LISTED_SCHEMAS;
-use crate::limits::LONGEST_HEADER;
-use crate::logical::Logical;
+use crate::limits::{LISTED_SCHEMAS, LONGEST_HEADER};
 use crate::plan::Plan;
 use crate::schema::Use;
 use crate::text::count;
-use hashbrown::HashSet;
 
 const REPLACEMENT: [u8; 3] = [0xef, 0xbf, 0xbd];
 const WHO_WROTE_IT: &str =
     "the schema that wrote the message goes in as the writer, and this one as the reader";
 
-fn has_replacement(message: &[u8]) -> bool {
+pub fn has_replacement(message: &[u8]) -> bool {
     message.windows(3).any(|window| window == REPLACEMENT)
 }
 
-/// `error` with a sentence added on its likely cause.
-pub fn likely_cause(plan: &Plan, message: &[u8], reading: &Reading, error: &Error) -> Error {
-    match error.kind {
-        ErrorKind::Truncated | ErrorKind::Malformed => match listed_type(plan, message) {
-            Some(name) => Error {
-                message: format!(
-                    "{error} The schema is a list of types, which Avro takes for a union, but these bytes are one whole `{name}`. Choose that as the root."
-                ),
-                ..error.clone().needing(Remedy::Root)
-            },
-            None => Error {
-                message: format!("{error} {}", cause(plan, message, reading, error)),
-                ..error.clone()
-            },
-        },
-        _ => error.clone(),
-    }
+/// The best reading's error, with a sentence added on its likely cause. `guess` names the notation, if it is one.
+pub fn likely_cause(plan: &Plan, message: &[u8], readings: &Readings, guess: Option<&str>) -> Option<Error> {
+    let error = readings
+        .best
+        .error
+        .as_ref()
+        .filter(|it| matches!(it.kind, ErrorKind::Truncated | ErrorKind::Malformed))?;
+    let (cause, remedy) = if let Some(name) = listed_type(plan, message) {
+        let cause = format!(
+            "The schema is a list of types, which Avro takes for a union, but these bytes are one whole `{name}`. Choose that as the root."
+        );
+        (cause, Some(Remedy::Root))
+    } else if let Some(cause) = damage(plan, message) {
+        (cause.to_owned(), None)
+    } else if let Some(notation) = guess {
+        (
+            format!("The text was read as {notation}, which is only a guess. Check that before the schema."),
+            Some(Remedy::Notation),
+        )
+    } else if let Some(cause) = header_doubt(plan, message, readings, error) {
+        (cause, None)
+    } else {
+        let best = &readings.best;
+        let as_run = best.unproven.filter(|_| best.frame.framing == Framing::Bare).map(|records| {
+            format!(" The bytes would also read as {records} records, but so would almost any. If they are, choose bare framing.")
+        });
+        let remedy = as_run.as_ref().map(|_| Remedy::Framing);
+        (other_schema(best.records, error) + &as_run.unwrap_or_default(), remedy)
+    };
+    Some(Error { message: format!("{error} {cause}"), remedy, ..error.clone() })
 }
 
 /// A file that lists types is often meant as a library of them. Those that use others come last, so are tried first.
@@ -51,111 +60,90 @@ fn listed_type<'a>(plan: &'a Plan, message: &[u8]) -> Option<&'a str> {
     records.take(LISTED_SCHEMAS).find(reads).map(|of| schema.node(of.node).tag())
 }
 
-fn cause(plan: &Plan, message: &[u8], reading: &Reading, error: &Error) -> String {
+fn damage(plan: &Plan, message: &[u8]) -> Option<&'static str> {
     let is_one_record =
-        |bytes: &[u8]| Readings::new(plan, bytes, None).is_ok_and(|readings| readings.best.is_one_record());
+        |bytes: Vec<u8>| Readings::new(plan, &bytes, None).is_ok_and(|it| it.best.is_one_record());
     let text = std::str::from_utf8(message).ok();
     let narrowed = text.filter(|text| !text.is_ascii()).and_then(|text| {
         text.chars().map(|character| u8::try_from(character).ok()).collect::<Option<Vec<u8>>>()
     });
-    let skipped = |&length: &usize| {
-        message.len() > 2 * length && plan.decode(&message[length..], Dialect::Avro).is_ok()
-    };
-    let at_end = error.span.is_some_and(|span| span.start == span.end);
-    if message.starts_with(b"Obj\x01") {
+    let spelt = || text.and_then(|text| super::notation::spellings(text, None).ok()).unwrap_or_default();
+    Some(if message.starts_with(b"Obj\x01") {
         "These are the first bytes of a container file, which holds its own schema: open it in the File view."
-            .to_owned()
     } else if has_replacement(message) {
-        "The bytes were probably damaged on their way through a text encoding: `ef bf bd` is what replaces a byte that is not UTF-8, and the original is lost. Capture the message as bytes.".to_owned()
-    } else if narrowed.is_some_and(|bytes| is_one_record(&bytes)) {
-        "The bytes were probably damaged on their way through a text encoding: read as Latin-1 and written as UTF-8. With that undone they are one record.".to_owned()
+        "The bytes were probably damaged on their way through a text encoding: `ef bf bd` is what replaces a byte that is not UTF-8, and the original is lost. Capture the message as bytes."
+    } else if narrowed.is_some_and(is_one_record) {
+        "The bytes were probably damaged on their way through a text encoding: read as Latin-1 and written as UTF-8. With that undone they are one record."
     } else if text
         .is_some_and(|text| text.starts_with(['{', '[']) && crate::json::parse_document(text).is_ok())
     {
-        "These bytes are JSON text, not Avro binary.".to_owned()
-    } else if message.trim_ascii_end().len() < message.len()
-        && message.ends_with(b"\n")
-        && is_one_record(&message[..message.len() - 1])
+        "These bytes are JSON text, not Avro binary."
+    } else if message.len() >= 8
+        && spelt().into_iter().any(|it| it.is_usual() && it.cut.is_none() && is_one_record(it.bytes))
     {
-        "The last byte is a line break, probably added by the tool that saved the message.".to_owned()
-    } else if let Some(framing) = Framing::DETECTED[1..].iter().find(|&&framing| {
-        framing != reading.frame.framing
-            && Readings::new(plan, message, Some(framing)).is_ok_and(|readings| readings.best.is_one_record())
-    }) {
-        format!("A header is in the way: with {} framing the bytes are one record.", framing.name())
-    } else if reading.records > 0 {
+        "These bytes are themselves text that spells a record, so the message was encoded twice."
+    } else {
+        return None;
+    })
+}
+
+fn header_doubt(plan: &Plan, message: &[u8], readings: &Readings, error: &Error) -> Option<String> {
+    let (best, framing) = (&readings.best, readings.best.frame.framing);
+    let reads = |other: &Framing| {
+        *other != framing
+            && Readings::new(plan, message, Some(*other)).is_ok_and(|it| it.best.is_one_record())
+    };
+    let skipped = |&length: &usize| {
+        message.len() > 2 * length && plan.decode(&message[length..], Dialect::Avro).is_ok()
+    };
+    let is_at_end = error.span.is_some_and(|span| span.start == span.end);
+    let leftover =
+        error.span.and_then(|span| message.get(span.start as usize..)).filter(|_| best.records > 0);
+    let next = leftover
+        .and_then(|rest| Framing::apparent(rest.trim_ascii_start()))
+        .filter(|(next, _)| *next == framing);
+    let apparent = Framing::apparent(message).filter(|_| readings.given.is_none() && !best.has_header());
+    Some(if let Some(unfinished) = readings.unfinished {
+        format!("The bytes may be the start of a header of {} framing, cut short.", unfinished.name())
+    } else if let Some((_, id)) = next {
+        format!("Another message follows, with the schema id {id}. Put each message on a line of its own.")
+    } else if let Some(other) = Framing::detected(&plan.writer).skip(1).find(reads) {
+        format!("A header is in the way: with {} framing the bytes are one record.", other.name())
+    } else if let Some((other, id)) = apparent {
         format!(
-            "They are not a whole further record, so the message was probably written with another schema, one with more fields: {WHO_WROTE_IT}."
+            "The bytes were read as {}, but also start as {} framing does, with the schema id {id}, and fit the schema neither way. Choose the framing.",
+            framing.name(),
+            other.name()
         )
-    } else if error.kind == ErrorKind::Truncated && at_end {
+    } else if !best.is_plausible() && readings.given.is_none() {
         format!(
-            "The message is cut short, or was written with another schema, one with fewer fields. Defaults do not fill in missing bytes: {WHO_WROTE_IT}."
+            "Reading the first bytes as a header of {} framing is only a guess. Choose the framing.",
+            framing.name()
         )
-    } else if let Some(length) =
-        (1..=LONGEST_HEADER).find(skipped).filter(|_| reading.frame.framing == Framing::Bare)
-    {
+    } else {
+        let length = (1..=LONGEST_HEADER)
+            .find(skipped)
+            .filter(|_| framing == Framing::Bare && !is_at_end && best.unproven.is_none())?;
         format!(
             "A header may be in the way: without the first {} the rest is one record.",
             count(length, "byte")
         )
-    } else if error.kind == ErrorKind::Truncated {
-        "The message is probably cut short, or was written with another schema.".to_owned()
-    } else {
-        format!("The message was probably written with another schema: {WHO_WROTE_IT}.")
-    }
+    })
 }
 
-/// Signs that a message decoded only by luck, each with the value that shows it. `trace` is in plain JSON.
-pub fn suspicions(plan: &Plan, bytes: &[u8], trace: &Trace) -> Vec<(u32, &'static str)> {
-    let mut found: Vec<(u32, &'static str)> = Vec::new();
-    let mut note = |value: u32, sign: &'static str| {
-        if !found.iter().any(|(_, other)| *other == sign) {
-            found.push((value, sign));
+fn other_schema(records: usize, error: &Error) -> String {
+    match error.kind {
+        ErrorKind::Truncated if error.span.is_some_and(|span| span.start == span.end) => format!(
+            "The message is cut short, or was written with another schema, one with fewer fields. Defaults do not fill in missing bytes: {WHO_WROTE_IT}."
+        ),
+        ErrorKind::Truncated => {
+            "The message is probably cut short, or was written with another schema.".to_owned()
         }
-    };
-    let mut keys = HashSet::new();
-    for piece in trace.pieces.iter().filter(|piece| !matches!(piece.role, Role::Other(_))) {
-        let around = &bytes[piece.bytes.start as usize..bytes.len().min(piece.bytes.end as usize + 2)];
-        let (value, bytes) =
-            (trace.value(piece.value), &bytes[piece.bytes.start as usize..piece.bytes.end as usize]);
-        let node = plan.writer.node(plan.step(value.step).writer.node);
-        let json = trace.json_of(value);
-        let is_text = piece.role == Role::Key
-            || piece.role == Role::Value && matches!(node.kind, crate::schema::Kind::String);
-        if has_replacement(around) {
-            note(
-                piece.value,
-                "has the bytes `ef bf bd` of the replacement character, so it may have been damaged on its way through a text encoding",
-            );
-        } else if is_text && bytes.iter().any(|byte| matches!(byte, 0..9 | 14..27)) {
-            note(
-                piece.value,
-                "holds control characters, which often means that the message was written with another schema",
-            );
+        _ if records > 0 => {
+            format!(
+                "The message was probably written with another schema, one with more fields: {WHO_WROTE_IT}."
+            )
         }
-        if piece.role == Role::KeyLength
-            && matches!(value.place, Place::Entry(_))
-            && !keys.insert((value.parent, trace.key_of(value)))
-        {
-            note(piece.value, "repeats a key of its map, and most libraries keep only the last");
-        }
-        if matches!(piece.role, Role::Length | Role::Count | Role::Branch | Role::Symbol)
-            && matches!(bytes, [_, .., 0])
-        {
-            note(piece.value, "has a varint padded with zeros, which no usual writer makes");
-        }
-        let unreadable = match node.logical.filter(|_| piece.role == Role::Value && value.complete) {
-            Some(Logical::Temporal(_)) => !json.starts_with('"'),
-            Some(Logical::Decimal { .. } | Logical::BigDecimal) => json.starts_with('"'),
-            Some(Logical::Uuid) => uuid::Uuid::try_parse(json.trim_matches('"')).is_err(),
-            _ => false,
-        };
-        if unreadable {
-            note(
-                piece.value,
-                "is not a usual value of its logical type, so it is shown as its underlying type",
-            );
-        }
+        _ => format!("The message was probably written with another schema: {WHO_WROTE_IT}."),
     }
-    found
 }

@@ -1,7 +1,7 @@
 //! Tells a file that is a message from one that spells a message in text. Almost any text also reads as a run
 //! of Avro numbers, so what looks like text is taken for raw bytes only if it is exactly one record.
 
-use super::{Framing, Message, Notation, Paste, Readings};
+use super::{Entry, Framing, Judge, Message, Notation, Readings};
 use crate::error::{Error, ErrorKind};
 use crate::limits::MESSAGE_SIZE;
 use crate::plan::Plan;
@@ -68,17 +68,14 @@ impl MessageFile {
                 .map(|&byte| char::from(byte))
                 .collect();
             // Whole hex that is no record may be a message that was cut short.
-            let counts = |message: &Message| {
-                !message.bytes.is_empty()
-                    && (message.is_one_record || file.is_ascii() && message.notation == Notation::Hex)
+            let counts = |Message { spelling, fit, .. }: &Message| {
+                !spelling.bytes.is_empty()
+                    && (fit.is_one_record
+                        || file.is_ascii() && spelling.notation == Notation::Hex && spelling.cut.is_none())
             };
-            let spells_a_message = match Paste::read(&ascii, plan, None, framing) {
-                Ok(Paste::One(message)) => counts(&message),
-                Ok(Paste::Many(messages)) => {
-                    messages.iter().any(|(_, message)| message.as_ref().is_ok_and(counts))
-                }
-                Err(_) => false,
-            };
+            let paste = Judge { whole: &ascii, plan, notation: None, framing }.paste();
+            let spells_a_message =
+                paste.is_ok_and(|paste| paste.entries.iter().filter_map(Entry::read).any(counts));
             if spells_a_message {
                 return Err(Error::new(
                     ErrorKind::Ambiguous,

@@ -21,6 +21,8 @@ pub enum Framing {
     ApicurioLong,
     Glue,
     GlueZlib,
+    /// The preamble of the early Azure Schema Registry serializers.
+    Azure,
 }
 
 /// A header, read. `body` is the record itself when the message does not hold it as plain Avro binary.
@@ -40,16 +42,57 @@ pub struct HeaderPart {
 }
 
 impl Framing {
-    /// Those that can be told apart by looking.
-    pub const DETECTED: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Bare,
         Self::SingleObject,
+        Self::Azure,
         Self::Confluent,
+        Self::Apicurio,
         Self::ConfluentGuid,
         Self::ApicurioLong,
         Self::Glue,
         Self::GlueZlib,
     ];
+
+    /// Those that can be told apart, the bare one first.
+    pub fn detected(schema: &Schema) -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .filter(|&framing| framing != Self::Apicurio || Self::Confluent.omits_length(schema))
+    }
+
+    /// Whether a header with this id is unlikely to be there by chance. Registries count ids from 1, and none
+    /// has reached sixteen million. Any 16 bytes could be a GUID.
+    pub fn is_believable(self, id: &str) -> bool {
+        match self {
+            Self::Confluent | Self::Apicurio | Self::ApicurioLong => {
+                id.parse().is_ok_and(|id: u64| (1..1 << 24).contains(&id))
+            }
+            Self::Bare | Self::ConfluentGuid => false,
+            _ => true,
+        }
+    }
+
+    /// The believable header that `message` starts with, and its id, going by no schema.
+    pub fn apparent(message: &[u8]) -> Option<(Self, String)> {
+        let headers = Self::ALL.into_iter().filter_map(|framing| Some((framing, framing.header(message)?.1)));
+        headers.into_iter().find(|(framing, id)| framing.is_believable(id))
+    }
+
+    /// Whether `bytes` could be a believable header of this framing that was cut short.
+    pub fn may_start(self, bytes: &[u8], schema: &Schema) -> bool {
+        let (magic, length, _) = self.layout();
+        let (start, id) = bytes.split_at(magic.len().min(bytes.len()));
+        let is_likely = || match self {
+            Self::Confluent | Self::Apicurio | Self::ApicurioLong => {
+                id.iter().take(length - 3).all(|&byte| byte == 0)
+            }
+            Self::ConfluentGuid => crate::confluent::guid(schema).starts_with(id),
+            Self::Azure => id.iter().all(u8::is_ascii_hexdigit),
+            _ => true,
+        };
+        !bytes.is_empty() && id.len() < length && magic.starts_with(start) && is_likely()
+    }
 
     /// The fixed bytes, then the length of the id and what it is called.
     fn layout(self) -> (&'static [u8], usize, &'static str) {
@@ -61,6 +104,7 @@ impl Framing {
             Self::ApicurioLong => (&[0], 8, "schema id"),
             Self::Glue => (&[3, 0], 16, "schema version"),
             Self::GlueZlib => (&[3, 5], 16, "schema version"),
+            Self::Azure => (&[0; 4], 32, "schema id"),
         }
     }
 
@@ -74,6 +118,7 @@ impl Framing {
             Self::ApicurioLong => "Apicurio 8-byte id",
             Self::Glue => "AWS Glue",
             Self::GlueZlib => "AWS Glue with zlib",
+            Self::Azure => "Azure",
         }
     }
 
@@ -98,6 +143,9 @@ impl Framing {
         let id = message.strip_prefix(magic)?.get(..length)?;
         let id = match self {
             Self::Bare | Self::SingleObject => hex::encode(id),
+            Self::Azure => {
+                std::str::from_utf8(id).ok().filter(|_| id.iter().all(u8::is_ascii_hexdigit))?.to_owned()
+            }
             _ if length == 16 => Uuid::from_slice(id).ok()?.to_string(),
             _ => id.iter().fold(0u64, |value, &byte| value << 8 | u64::from(byte)).to_string(),
         };
@@ -129,6 +177,9 @@ pub fn frame(record: &[u8], schema: &Schema, framing: Framing, id: Option<&str>)
     let (id_bytes, form) = match framing {
         Framing::Bare | Framing::SingleObject => {
             (Some(hex::decode(id).unwrap_or_default()).map(|id| id[..length.min(id.len())].to_vec()), "")
+        }
+        Framing::Azure => {
+            (Uuid::try_parse(&id).ok().map(|uuid| hex::encode(uuid).into_bytes()), "32 hex digits")
         }
         _ if length == 16 => (Uuid::try_parse(&id).ok().map(|uuid| uuid.as_bytes().to_vec()), "a UUID"),
         _ => {
@@ -169,9 +220,13 @@ impl Frame {
     }
 
     /// `matches` says whether the id is the writer schema's own, where that can be known.
-    pub fn describe(&self, matches: Option<bool>) -> String {
+    pub fn describe(&self, matches: Option<bool>, is_reversed: bool) -> String {
         let Self { header_length: length, id, .. } = self;
-        let agreement = if matches == Some(true) { "matches" } else { "does not match" };
+        let agreement = match matches {
+            _ if is_reversed => "with its bytes reversed matches",
+            Some(true) => "matches",
+            _ => "does not match",
+        };
         let header = match self.framing {
             Framing::Bare => return "This is bare Avro, with no header.".to_owned(),
             Framing::SingleObject => format!(
@@ -188,6 +243,9 @@ impl Frame {
             ),
             Framing::Glue => format!(
                 "The first 18 bytes are an AWS Glue header (version 3, no compression, schema version {id})"
+            ),
+            Framing::Azure => format!(
+                "The first 36 bytes are Azure's older preamble (four zero bytes, then the schema id {id} as 32 hex characters)"
             ),
             Framing::GlueZlib => {
                 return format!(

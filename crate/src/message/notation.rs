@@ -1,10 +1,7 @@
-//! Turns bytes written as text back into bytes. Some text is valid in several notations; `paste` chooses.
+//! Turns bytes written as text back into bytes. Some text can be read in several ways; `judge` chooses.
 
-use super::dump;
-use crate::error::{Error, ErrorKind};
-use crate::text::{Span, shorten};
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use super::escapes::{self, Quoted};
+use super::{digits, dump};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -17,16 +14,47 @@ pub enum Notation {
     Hexdump,
     /// Standard or URL-safe.
     Base64,
-    /// A Python literal, or any text with `\x` escapes.
+    /// A Python literal, a JSON string, or any text with `\x` escapes.
     Escapes,
-    /// Decimal numbers, signed as Java prints them or unsigned.
+    /// Numbers, signed as Java prints them or unsigned.
     Array,
     /// As Node prints a `Buffer`.
     Buffer,
 }
 
+/// How likely a spelling is, by the look of the text alone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Usual,
+    /// As good as usual, where no usual one gives a record.
+    Second,
+    /// Possible, as base64 is for hex digits. It needs a believable header, or the user's word.
+    Remote,
+    /// The text may well be another that was cut short, so only the user's word will do.
+    Suspect,
+}
+
+/// One way of reading a text.
+#[derive(Clone)]
+pub struct Spelling {
+    pub notation: Notation,
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+    /// What shows that the text was cut short. `bytes` are then those that are certain.
+    pub cut: Option<&'static str>,
+    pub standing: Standing,
+}
+
 /// Where in the text reading stopped, and why.
-pub(super) type Stop<'a> = (&'a str, String);
+pub(super) struct Stop<'a> {
+    pub notation: Notation,
+    pub place: &'a str,
+    pub why: String,
+}
+
+pub(super) type Spelt<'a, T = Vec<Spelling>> = Result<T, Stop<'a>>;
+
+pub(super) const LEFT_OUT: &str = "the tool that printed the bytes left some out";
 
 impl Notation {
     pub fn name(self) -> &'static str {
@@ -40,179 +68,73 @@ impl Notation {
         }
     }
 
-    /// The notations that `text` could be in, likeliest first.
-    pub fn candidates(text: &str) -> &'static [Self] {
-        use Notation::*;
-        let text = trimmed(text);
-        match text {
-            _ if text.starts_with("<Buffer") => &[Buffer],
-            _ if dump::looks_like_one(text) => &[Hexdump],
-            _ if quoted(text).is_some_and(|(prefix, _)| prefix.starts_with('b')) => &[Escapes, Base64, Hex],
-            // PostgreSQL prints `\x` once, then plain hex.
-            _ if text.starts_with("\\x") && text.matches('\\').count() == 1 => &[Hex, Escapes],
-            _ if text.contains('\\') => &[Escapes, Hex],
-            _ if text.ends_with([']', '}', ';', ')']) => &[Array, Hex],
-            _ if text.contains([',', ' ', ':']) => &[Hex, Array],
-            _ if text.bytes().all(|byte| byte.is_ascii_hexdigit() || b"x\r\n-".contains(&byte)) => {
-                &[Hex, Base64]
-            }
-            _ => &[Base64],
-        }
+    pub(super) fn spelling(self, bytes: Vec<u8>, cut: Option<&'static str>) -> Spelling {
+        Spelling { notation: self, name: self.name(), bytes, cut, standing: Standing::Usual }
     }
 
-    /// `text` is `whole` or a part of it; errors point into `whole`.
-    pub fn read(self, text: &str, whole: &str) -> Result<Vec<u8>, Error> {
-        let text = trimmed(text);
-        let unquoted = quoted(text).map_or(text, |(_, inside)| inside);
-        let bytes = match self {
-            Self::Hex => hex_bytes(unquoted),
-            Self::Hexdump => dump::read(text),
-            Self::Base64 => base64_bytes(unquoted),
-            Self::Escapes => escaped_bytes(unquoted),
-            Self::Array => array_bytes(text),
-            Self::Buffer => hex_bytes(text.trim_start_matches("<Buffer").trim_end_matches('>')),
-        };
-        bytes.map_err(|(place, why)| {
-            let (place, why) = match (text.find('\u{fffd}'), text.find("...").or(text.find('…'))) {
-                (Some(at), _) => (&text[at..at + 3], "the bytes were printed as text, and each `\u{fffd}` stands for one that was lost; copy them as hex or base64".to_owned()),
-                (_, Some(at)) if self != Self::Escapes => (&text[at..], "the tool that printed the bytes left some out; print them all as hex or base64".to_owned()),
-                _ if text.starts_with('{') && text.contains("\":") && !text.contains("\"data\"") => (text, "this is JSON, which belongs in the Record tab".to_owned()),
-                _ => (place, why),
-            };
-            let start = whole.as_bytes().element_offset(place.as_bytes().first().unwrap_or(&0)).unwrap_or(whole.trim_end().len());
-            Error::new(ErrorKind::Syntax, format!("This cannot be read as {}: {why}.", self.name())).at(Span::new(start, start + place.len()))
-        })
+    pub(super) fn stop(self, place: &str, why: impl Into<String>) -> Stop<'_> {
+        Stop { notation: self, place, why: why.into() }
     }
 }
 
-fn trimmed(text: &str) -> &str {
+impl Spelling {
+    pub(super) fn with(self, standing: Standing) -> Self {
+        Self { standing, ..self }
+    }
+
+    pub(super) fn is_usual(&self) -> bool {
+        self.standing == Standing::Usual
+    }
+}
+
+pub(super) fn trimmed(text: &str) -> &str {
     text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}')
-        .trim_end_matches(',')
 }
 
-/// What precedes the opening quote (`b`, `bytearray(b`, `x`), and what is inside the quotes.
-fn quoted(text: &str) -> Option<(&str, &str)> {
-    let open = text.find(['\'', '"'])?;
-    let (prefix, rest) = text.split_at(open);
-    let known = ["", "b", "x", "X", "bytearray(b", "bytes(b"].contains(&prefix);
-    let inside = rest[1..]
-        .trim_end_matches(if prefix.contains('(') { &[')'][..] } else { &[] })
-        .strip_suffix(&rest[..1])?;
-    // Several literals, one to a line, are not one literal.
-    (known && !inside.contains('\n')).then_some((prefix, inside))
+/// What comes before the mark with which a log shortens a value, if there is one.
+pub(super) fn before_ellipsis(text: &str) -> Option<&str> {
+    let word = ["truncated", "TRUNCATED"]
+        .map(|word| Some(text[..text.find(word)?].strip_suffix(['[', '(', '<'])?.len()));
+    [text.find("..."), text.find('…')].into_iter().chain(word).flatten().min().map(|at| &text[..at])
 }
 
-pub(super) fn hex_bytes(text: &str) -> Result<Vec<u8>, Stop<'_>> {
-    let mut bytes = Vec::with_capacity(text.len() / 2);
-    let is_separator = |character: char| character.is_whitespace() || ",:;-_[]{}()%\\".contains(character);
-    let several = text.trim_matches(is_separator).contains(is_separator);
-    for token in text.split(is_separator).filter(|token| !token.is_empty()) {
-        let digits = ["0x", "0X", "x"].iter().find_map(|prefix| token.strip_prefix(prefix)).unwrap_or(token);
-        if let Some((at, stray)) = digits.char_indices().find(|(_, character)| !character.is_ascii_hexdigit())
+/// Every way of reading all of `text`, the likeliest first, and no two alike.
+pub(super) fn spellings(text: &str, wanted: Option<Notation>) -> Spelt<'_> {
+    spellings_within(text, wanted, 0)
+}
+
+/// `layers` of quotes and escapes have been taken off already.
+pub(super) fn spellings_within(text: &str, wanted: Option<Notation>, layers: usize) -> Spelt<'_> {
+    let (is_indented, whole, text) =
+        (text.trim_start_matches(['\r', '\n']).starts_with(' '), text, trimmed(text));
+    let is_escaped = text.contains('\\') || wanted == Some(Notation::Escapes);
+    let mut found = if wanted.map_or_else(|| dump::looks_like_one(text), |it| it == Notation::Hexdump) {
+        dump::read(text)
+    } else if let Some(quoted) = Quoted::whole(text).or_else(|| is_escaped.then(|| Quoted::bare(text))) {
+        escapes::read(&quoted, wanted, layers)
+    } else {
+        digits::read(text, wanted)
+    };
+    // `od -An` leaves its offsets out, and starts each line with a space.
+    let columns = (is_indented
+        && wanted.is_none_or(|it| it == Notation::Hexdump)
+        && layers == 0
+        && !dump::looks_like_one(text))
+    .then(|| dump::without_offsets(whole));
+    if let Some(columns) = columns.flatten() {
+        found = Ok(found.ok().filter(|_| wanted.is_none()).into_iter().flatten().chain(columns).collect());
+    }
+    let mut distinct: Vec<Spelling> = Vec::new();
+    for spelling in found? {
+        if !distinct
+            .iter()
+            .any(|other| other.bytes == spelling.bytes && other.cut.is_some() == spelling.cut.is_some())
         {
-            return Err((
-                &digits[at..at + stray.len_utf8()],
-                format!("`{}` is not a hex digit", stray.escape_debug()),
-            ));
-        }
-        match hex::decode(digits) {
-            Ok(group) => bytes.extend(group),
-            Err(_) if digits.len() == 1 && (several || digits != token) => {
-                bytes.extend(u8::from_str_radix(digits, 16))
-            }
-            Err(_) => return Err((token, format!("`{}` has an odd number of digits", shorten(token, 20)))),
+            distinct.push(spelling);
         }
     }
-    Ok(bytes)
-}
-
-fn base64_bytes(text: &str) -> Result<Vec<u8>, Stop<'_>> {
-    const ENGINE: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
-    let stray = text.char_indices().find(|&(_, character)| {
-        !(character.is_ascii_alphanumeric() || character.is_ascii_whitespace() || "+/-_=".contains(character))
-    });
-    if let Some((at, stray)) = stray {
-        return Err((
-            &text[at..at + stray.len_utf8()],
-            format!("`{}` is not in its alphabet", stray.escape_debug()),
-        ));
+    if let ([only], Some(_)) = (&mut distinct[..], wanted) {
+        only.standing = Standing::Usual;
     }
-    let standard = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).map(|byte| match byte {
-        b'-' => b'+',
-        b'_' => b'/',
-        other => other,
-    });
-    ENGINE
-        .decode(standard.collect::<Vec<u8>>())
-        .map_err(|_| (text, "its length or padding is wrong, so it was probably cut short".to_owned()))
-}
-
-fn escaped_bytes(text: &str) -> Result<Vec<u8>, Stop<'_>> {
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let number = |from: usize, to: usize, radix| {
-            rest.get(from..to)
-                .filter(|digits| !digits.starts_with('+'))
-                .and_then(|digits| u8::from_str_radix(digits, radix).ok())
-        };
-        let (byte, length) = match rest.as_bytes() {
-            [b'\\', b'x', ..] => (number(2, 4, 16), 4),
-            [b'\\', b'u', ..] => (number(2, 6, 16), 6),
-            [b'\\', b'0'..=b'7', ..] => {
-                let end = 1 + rest
-                    .bytes()
-                    .skip(1)
-                    .take(3)
-                    .take_while(|digit| (b'0'..=b'7').contains(digit))
-                    .count();
-                (number(1, end, 8), end)
-            }
-            [b'\\', letter, ..] => (
-                b"abtnvfr"
-                    .iter()
-                    .position(|known| known == letter)
-                    .map(|index| index as u8 + 7)
-                    .or(b"\\'\"/".contains(letter).then_some(*letter)),
-                2,
-            ),
-            [b'\\' | b'\n' | b'\r', ..] => (None, 1),
-            // A character beyond ASCII could stand for one byte or for its UTF-8.
-            _ => (first.is_ascii().then_some(first as u8), first.len_utf8()),
-        };
-        let place = rest.get(..length).unwrap_or(rest);
-        bytes.push(byte.ok_or_else(|| {
-            (
-                place,
-                format!(
-                    "`{}` does not stand for one byte; write it as `\\x` and two hex digits",
-                    shorten(place, 8).trim()
-                ),
-            )
-        })?);
-        rest = &rest[length..];
-    }
-    Ok(bytes)
-}
-
-fn array_bytes(text: &str) -> Result<Vec<u8>, Stop<'_>> {
-    // Whatever comes before the last opening bracket is a declaration, such as `new byte[]`.
-    let (declaration, list) = text.rsplit_once(['[', '{']).unwrap_or(("", text));
-    let follows_another = declaration.trim_end().ends_with(']') && text[declaration.len()..].starts_with('[');
-    if follows_another || declaration.contains([']', '}']) && declaration.contains(['\n', ',']) {
-        return Err((text, "there is more than one array".to_owned()));
-    }
-    let tokens = list.split(|character: char| character.is_whitespace() || ",;]}()".contains(character));
-    let numbers = tokens.filter(|token| !token.is_empty() && *token != "byte").map(|token| {
-        let value = match token.strip_prefix("0x") {
-            Some(digits) => i16::from_str_radix(digits, 16).ok(),
-            None => token.parse().ok().filter(|_| token == "0" || !token.starts_with('0')),
-        };
-        let byte = value.filter(|value| (-128..=255).contains(value)).map(|value| value as u8);
-        byte.ok_or_else(|| (token, format!("`{}` is not a number from -128 to 255", shorten(token, 20))))
-    });
-    numbers.collect()
+    Ok(distinct)
 }

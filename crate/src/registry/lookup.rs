@@ -3,7 +3,7 @@
 use super::{Refusal, Workspace};
 use crate::case::Case;
 use crate::error::Error;
-use crate::message::{Framing, Notation};
+use crate::message::{Entry, Framing, Judge};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -19,21 +19,28 @@ pub struct WriterMatch {
     pub case: Case,
 }
 
+fn unplaced(error: Error) -> Error {
+    Error { span: None, ..error }
+}
+
 impl Workspace {
     /// Several match when subjects share a schema, or when contexts use the same id.
     pub fn writers_of(&self, paste: &str) -> Result<Vec<WriterMatch>, Error> {
-        let first_line = paste.trim().lines().next().unwrap_or_default();
-        let read = |text| Notation::candidates(text).iter().map(move |notation| notation.read(text, paste));
-        let (messages, errors): (Vec<_>, Vec<_>) =
-            read(paste).chain(read(first_line)).partition(Result::is_ok);
-        if let (None, Some(Err(error))) = (messages.first(), errors.into_iter().next()) {
-            return Err(Error { span: None, ..error });
+        let entries = Judge { whole: paste, plan: None, notation: None, framing: None }
+            .paste()
+            .map_err(unplaced)?
+            .entries;
+        if let (None, Some(Err(error))) = (entries.iter().find_map(Entry::read), &entries[0].message) {
+            return Err(unplaced(error.clone()));
         }
-        let headers: Vec<(Framing, String)> = messages
+        let headers: Vec<(Framing, String)> = entries
             .iter()
-            .flatten()
+            .find_map(Entry::read)
+            .into_iter()
             .flat_map(|message| {
-                FRAMINGS.iter().filter_map(|&framing| Some((framing, framing.header(message)?.1)))
+                FRAMINGS
+                    .iter()
+                    .filter_map(|&framing| Some((framing, framing.header(&message.spelling.bytes)?.1)))
             })
             .collect();
         for (framing, id) in &headers {

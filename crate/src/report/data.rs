@@ -3,18 +3,36 @@
 
 use super::lines::Outline;
 use super::rows::path_of;
-use super::{Case, FramingChoice, Listed, MessageSummary, Pane, Problem, RecordSummary, Source, text_range};
+use super::{Case, Listed, MessageSummary, Pane, Problem, RecordSummary, Source, text_range};
+use crate::builds::IS_FULL;
 use crate::decode::{NONE, Piece, Role, Trace};
 use crate::dialect::{Dialect, InputDialect};
 use crate::encode::{Notes, Remark, Scratch};
 use crate::error::{Error, ErrorKind};
 use crate::json::{Conversion, convert};
 use crate::locate::{TextEdit, TextFix};
-use crate::message::{self, Frame, Framing, Message, Paste, Reading, Readings, read_records};
+use crate::message::{self, Frame, Framing, Gap, Payload, Sequel, read_records};
 use crate::plan::Plan;
-use crate::text::{LineIndex, Span, count, list, shorten};
+use crate::schema::Schema;
+use crate::text::{LineIndex, Span, list, shorten};
 use std::cell::OnceCell;
 use std::rc::Rc;
+
+/// What a case's data is read with.
+#[derive(Clone, Copy)]
+pub struct Plans<'a> {
+    /// The writer reading its own data, and the plan that gives the result.
+    pub own: Option<&'a Plan>,
+    pub resolving: Option<&'a Plan>,
+    #[cfg_attr(not(feature = "full"), expect(dead_code))]
+    pub reader: Option<&'a Rc<Schema>>,
+}
+
+/// The plans of a pasted container file whose schema is not the writer.
+pub struct Carried {
+    pub own: Plan,
+    pub resolving: Plan,
+}
 
 #[derive(Default)]
 pub struct Data {
@@ -37,36 +55,38 @@ pub struct Data {
     pub record_lines: OnceCell<LineIndex>,
     pub record: Option<RecordSummary>,
     pub summary: Option<MessageSummary>,
+    /// The messages of a list, and what came of each.
+    #[cfg(feature = "full")]
+    pub entries: Vec<message::Entry>,
     pub listed: Vec<Listed>,
+    pub carried: Option<Carried>,
     /// Whether there is a message, and schemas to read it with, and still no result.
     pub is_unread: bool,
     /// Whether there is a record that the writer refuses.
     pub is_unwritten: bool,
 }
 
-struct Builder<'a> {
-    data: Data,
-    case: &'a Case,
-    resolving: Option<&'a Plan>,
-    problems: &'a mut Vec<Problem>,
+pub struct Builder<'a> {
+    pub data: Data,
+    pub case: &'a Case,
+    pub plans: Plans<'a>,
+    pub problems: &'a mut Vec<Problem>,
 }
 
 impl Data {
-    pub fn new(
-        case: &Case,
-        own: Option<&Plan>,
-        resolving: Option<&Plan>,
-        problems: &mut Vec<Problem>,
-    ) -> Self {
-        let mut builder = Builder { data: Self::default(), case, resolving, problems };
+    pub fn new(case: &Case, plans: Plans, problems: &mut Vec<Problem>) -> Self {
+        let mut builder = Builder { data: Self::default(), case, plans, problems };
         let (pane, text) = if case.source() == Source::Bytes {
             (Pane::Bytes, &case.bytes)
         } else {
             (Pane::Record, &case.record)
         };
-        let outcome = match (pane, own) {
+        let outcome = match (pane, plans.own) {
             _ if text.trim().is_empty() => Ok(()),
-            (Pane::Bytes, _) => builder.paste(own),
+            #[cfg(feature = "full")]
+            (Pane::Bytes, _) => builder.paste(),
+            #[cfg(not(feature = "full"))]
+            (Pane::Bytes, _) => Err(crate::builds::fall_short()),
             (_, Some(own)) => builder.record(own),
             (_, None) => Ok(()),
         };
@@ -84,10 +104,17 @@ impl Data {
             });
             builder.problems.push(Problem { fix, ..Problem::error(&error, Some(range)) });
         }
+        let has_failed = builder.problems.iter().any(|problem| {
+            problem.severity == super::ProblemSeverity::Error
+                && problem.range.is_none_or(|range| range.pane == Pane::Bytes)
+        });
         let has_message =
             builder.data.message_length.is_some() || pane == Pane::Bytes && !text.trim().is_empty();
         Self {
-            is_unread: has_message && resolving.is_some() && builder.data.resolved.is_none(),
+            is_unread: has_message
+                && has_failed
+                && plans.resolving.is_some()
+                && builder.data.resolved.is_none(),
             is_unwritten,
             ..builder.data
         }
@@ -95,14 +122,19 @@ impl Data {
 
     /// Reads the first record again if the reader stopped in it, so that all its faults can be seen.
     pub fn read_past_faults(&mut self, plan: &Plan, dialect: Dialect) {
-        let has_stopped = self.sound && self.read.values.first().is_some_and(|first| !first.complete);
+        let has_stopped = self.sound
+            && self.carried.is_none()
+            && self.read.values.first().is_some_and(|first| !first.complete);
         let Some(first) = self.written.values.first().filter(|first| has_stopped && first.complete) else {
             return;
         };
-        let payload = (&self.bytes[..first.bytes.end as usize], first.bytes.start as usize);
+        let payload = Payload {
+            start: first.bytes.start as usize,
+            ..Payload::one(&self.bytes[..first.bytes.end as usize])
+        };
         let read = crate::builds::extra(|| {
             let (plan, mut trace) = (plan.forgiving().ok()?, Trace::default());
-            read_records(&plan, payload, dialect, &mut trace, &mut |_, _| {});
+            read_records(&plan, payload, dialect, &mut trace);
             Some((trace, plan))
         });
         if let Some((trace, plan)) = read {
@@ -110,10 +142,14 @@ impl Data {
         }
     }
 
+    pub fn failed(&self) -> impl Iterator<Item = &Listed> {
+        self.listed.iter().filter(|listed| listed.checked && !listed.ok)
+    }
+
     /// Says how many of a list's messages cannot be read, if any.
     pub fn failures(&self) -> Option<String> {
-        let failed = self.listed.iter().filter(|listed| listed.checked && !listed.ok).count();
-        (failed > 0).then(|| format!("{failed} of the {} messages cannot be read", self.listed.len()))
+        let (failed, all) = (self.failed().count(), self.listed.len());
+        (failed > 0 && all > 1).then(|| format!("{failed} of the {all} messages cannot be read"))
     }
 
     pub fn message(&self) -> Option<&[u8]> {
@@ -184,178 +220,77 @@ impl Builder<'_> {
         let bytes = message::frame(&record, schema, framing, Some(&case.schema_id))?;
         let frame = framing.read(&bytes, schema);
         self.show(bytes);
-        if let Some(error) = frame.and_then(|frame| self.explain(own, &frame, true)) {
+        if let Some(error) =
+            frame.and_then(|frame| self.explain(own, self.plans.resolving, &frame, Sequel::Nothing, true))
+        {
             self.problems.push(Problem::error(&error, None));
         }
         Ok(())
     }
 
-    fn show(&mut self, message: Vec<u8>) {
+    pub fn show(&mut self, message: Vec<u8>) {
         (self.data.message_length, self.data.bytes) = (Some(message.len()), message);
     }
 
-    fn paste(&mut self, own: Option<&Plan>) -> Result<(), Error> {
-        let case = self.case;
-        let message = match Paste::read(&case.bytes, own, case.notation, case.framing)? {
-            Paste::One(message) => message,
-            Paste::Many(mut messages) => {
-                self.data.listed =
-                    messages.iter().map(|(line, message)| self.outcome(own, *line, message)).collect();
-                if let Some(failures) = self.data.failures() {
-                    let error = Error::new(ErrorKind::Malformed, failures + ".");
-                    self.problems.push(Problem::error(&error, None));
-                }
-                messages.swap_remove(case.message.min(messages.len() - 1)).1?
-            }
-        };
-        let Message { notation, bytes, rival, .. } = message;
-        let mut summary = MessageSummary {
-            notation,
-            framing: None,
-            id: None,
-            summary: format!("Read as {}.", notation.name()),
-            choices: Vec::new(),
-        };
-        if let Some(rival) = rival {
-            let message = format!(
-                "This text is one record both as {} and as {}, with different bytes. Check the notation.",
-                notation.name(),
-                rival.name()
-            );
-            self.problems.push(Problem::warning(message, None));
-        }
-        self.show(bytes);
-        match own
-            .map(|own| Readings::new(own, &self.data.bytes, case.framing).map(|readings| (own, readings)))
-        {
-            Some(Ok((own, readings))) => self.readings(own, &readings, &mut summary),
-            Some(Err(error)) => self.problems.push(Problem::error(&error, None)),
-            None => {}
-        }
-        self.cover_rest("not read");
-        self.data.summary = Some(summary);
-        Ok(())
-    }
-
-    fn outcome(&self, own: Option<&Plan>, line: usize, message: &Result<Message, Error>) -> Listed {
-        // A consumer does not start with a broken schema, whereas data may well have been written with one.
-        let resolving =
-            self.resolving.filter(|plan| Rc::ptr_eq(&plan.writer, &plan.reader) || !plan.reader.has_error());
-        let outcome = message.as_ref().map_err(Clone::clone).and_then(|message| {
-            let Some((own, resolving)) = own.zip(resolving) else {
-                return Ok(count(message.bytes.len(), "byte"));
-            };
-            let readings = Readings::new(own, &message.bytes, self.case.framing)?;
-            let records = read_records(
-                resolving,
-                readings.settled(own, &message.bytes)?,
-                self.case.output,
-                &mut (),
-                &mut |_, _| {},
-            );
-            records.error.map_or(Ok(records.json), Err)
-        });
-        Listed {
-            line,
-            ok: outcome.is_ok() && resolving.is_some(),
-            checked: resolving.is_some(),
-            outcome: shorten(outcome.unwrap_or_else(|error| error.message).trim_end(), 160).into_owned(),
-        }
-    }
-
-    fn readings(&mut self, own: &Plan, readings: &Readings, summary: &mut MessageSummary) {
-        let best = &readings.best;
-        let doubt = readings.settled(own, &self.data.bytes).err();
-        if !readings.tied.is_empty() {
-            let choice = |reading: &Reading| {
-                let json = reading.frame.payload(&self.data.bytes).map(|payload| {
-                    read_records(own, payload, self.case.output, &mut (), &mut |_, _| {}).json
-                });
-                let framing = reading.frame.framing;
-                FramingChoice {
-                    framing,
-                    name: framing.name(),
-                    json: shorten(json.unwrap_or_default().trim_end(), 160).into_owned(),
-                }
-            };
-            summary.choices = readings.tied.iter().chain([best]).map(choice).collect();
-        } else {
-            let unreadable = self.explain(own, &best.frame, doubt.is_none());
-            self.problems
-                .extend(unreadable.filter(|_| doubt.is_none()).map(|error| Problem::error(&error, None)));
-            (summary.framing, summary.id) =
-                (Some(best.frame.framing), Some(best.frame.id.clone()).filter(|id| !id.is_empty()));
-            summary.summary = format!("{} {}", summary.summary, self.describe(own, best));
-        }
-        if let Some(error) = doubt {
-            return self.problems.push(Problem::error(&error, None));
-        }
-        if best.records > 1 {
-            let message = format!(
-                "These bytes hold {} records, one after another. If you expected one, it was probably written with another schema.",
-                best.records
-            );
-            self.problems.push(Problem::warning(message, None));
-        }
-        if best.matches.is_none() && !best.is_plausible() && self.case.framing.is_none() {
-            let message = format!(
-                "{} is an unlikely schema id, so this may be a bare record of another schema.",
-                best.frame.id
-            );
-            self.problems.push(Problem::warning(message, None));
-        }
-        if best.matches == Some(false) {
-            let message = "The header's GUID is not this writer schema's. A doc, default or reference changes a GUID too, so check that the fields are the same.";
-            self.problems.push(Problem::warning(message.to_owned(), None));
-        }
-    }
-
-    fn describe(&self, own: &Plan, reading: &Reading) -> String {
-        let first = self.data.written.pieces.first().filter(|piece| {
-            reading.frame.framing == Framing::Bare && piece.value != NONE && reading.error.is_none()
-        });
-        let Some(first) = first else { return reading.frame.describe(reading.matches) };
-        let path = path_of(own, &self.data.written, first.value);
-        format!(
-            "This is bare Avro with no registry header: the first byte, 0x{:02x}, is the {} of {}. A Confluent deserializer expects 0x00 and a 4-byte schema id first.",
-            self.data.bytes[0],
-            first.role.name(),
-            if path.is_empty() { "the message".to_owned() } else { format!("`{path}`") }
-        )
-    }
-
     /// Traces both readings of the message. Returns what stopped either, if anything did.
-    fn explain(&mut self, own: &Plan, frame: &Frame, trusted: bool) -> Option<Error> {
+    pub fn explain(
+        &mut self,
+        own: &Plan,
+        resolving: Option<&Plan>,
+        frame: &Frame,
+        sequel: Sequel,
+        trusted: bool,
+    ) -> Option<Error> {
         let data = &mut self.data;
         let mut trace = Trace::default();
         trace.pieces = data.header_pieces(frame, 0);
         let mut start = frame.header_length;
         if let Some(body) = &frame.body {
-            let how = if frame.framing == Framing::GlueZlib {
-                "compressed; the inflated bytes follow"
-            } else {
-                "bytes with no length; as Avro binary they follow"
+            let how = match frame.framing {
+                Framing::Bare => "a container file; its records follow",
+                Framing::GlueZlib => "compressed; the inflated bytes follow",
+                _ => "bytes with no length; as Avro binary they follow",
             };
             trace.pieces.extend(data.other(start..data.bytes.len(), "body", how.to_owned()));
             start = data.bytes.len();
             data.bytes.extend_from_slice(body.as_deref().unwrap_or_default());
         }
         let bytes = std::mem::take(&mut data.bytes);
-        let written = read_records(own, (&bytes, start), Dialect::Plain, &mut trace, &mut |trace, at| {
-            let header = if trace.overflowed { Vec::new() } else { data.header_pieces(frame, at) };
-            trace.pieces.extend(header);
-        });
+        let payload = Payload {
+            bytes: &bytes,
+            start,
+            header: &bytes[..if frame.body.is_some() { 0 } else { start }],
+            sequel,
+        };
+        let written = read_records(own, payload, Dialect::Plain, &mut trace);
+        let explained = if trace.overflowed {
+            trace.pieces.last().map_or(0, |last| last.bytes.end as usize)
+        } else {
+            usize::MAX
+        };
+        for gap in &written.gaps {
+            match *gap {
+                Gap::Header(at) if at < explained => trace.pieces.extend(data.header_pieces(frame, at)),
+                Gap::LineBreak(ref range) if range.start < explained => {
+                    trace.pieces.extend(data.other(
+                        range.clone(),
+                        "line break",
+                        "not part of a record".to_owned(),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        if IS_FULL && !written.gaps.is_empty() {
+            trace.pieces.sort_by_key(|piece| piece.bytes.start);
+        }
         let mut error = written.error;
         data.sound = trusted && error.is_none();
         // What was read so far is worth seeing as it was written, whatever the reader would make of it.
-        if let Some(plan) = if data.sound { self.resolving } else { Some(own) } {
-            let read = read_records(plan, (&bytes, start), self.case.output, &mut data.read, &mut |_, _| {});
+        if let Some(plan) = if data.sound { resolving } else { Some(own) } {
+            let read = read_records(plan, payload, self.case.output, &mut data.read);
             data.resolved = Some(read.json).filter(|_| data.sound && read.error.is_none());
             error = error.or(read.error);
-        }
-        if error.is_some() && written.count > 0 && !data.sound {
-            trace.keep_records(written.count);
-            data.read.keep_records(written.count);
         }
         for (value, sign) in if data.sound { message::suspicions(own, &bytes, &trace) } else { Vec::new() } {
             let path = path_of(own, &trace, value);
@@ -378,7 +313,7 @@ impl Builder<'_> {
     }
 
     /// Gives whatever follows the last piece a row, so that the table covers every byte.
-    fn cover_rest(&mut self, why: &str) {
+    pub fn cover_rest(&mut self, why: &str) {
         let start = self.data.written.pieces.last().map_or(0, |piece| piece.bytes.end as usize);
         let rest = self.data.other(start..self.data.bytes.len(), "rest", why.to_owned());
         self.data.written.pieces.extend(rest);

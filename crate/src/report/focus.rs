@@ -139,6 +139,7 @@ impl Evaluation {
         let in_schemas = [(old, &plan.writer, Pane::Writer), (new, &plan.reader, Pane::Reader)];
         let ranges = in_schemas
             .into_iter()
+            .filter(|_| self.data.carried.is_none())
             .filter_map(|(field, schema, pane)| Some(schema_range(schema, pane, field?.name_span)))
             .chain(in_record);
         let row = if matches!(target, Target::Byte) { Some(at) } else { bytes.first().map(|bytes| bytes.0) };

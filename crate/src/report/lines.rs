@@ -209,13 +209,16 @@ impl Evaluation {
 
     /// The plan that the lines were read with: the writer's own when the bytes themselves are at fault.
     pub(super) fn lines_plan(&self) -> Option<&Plan> {
-        let read_with = if self.data.sound { self.resolving_plan() } else { self.own_plan.as_ref() };
+        let resolving =
+            self.data.carried.as_ref().map(|carried| &carried.resolving).or(self.resolving_plan());
+        let read_with = if self.data.sound { resolving } else { self.written_plan() };
         self.data.forgiving.as_ref().or(read_with)
     }
 
     /// The first line that shows one of the findings of the reader reading the writer's data.
     pub fn line_of(&self, finding: usize) -> Option<usize> {
-        let (comparison, plan, trace) = (self.comparison()?, self.lines_plan()?, &self.data.read);
+        let (comparison, plan, trace) =
+            (self.comparison().filter(|_| self.data.carried.is_none())?, self.lines_plan()?, &self.data.read);
         let (written, field) = comparison.subject_of(comparison.findings.get(finding)?);
         let is_of = |step| {
             let of = plan.step(step).writer;

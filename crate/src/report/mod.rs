@@ -2,12 +2,20 @@
 
 mod alerts;
 #[cfg(feature = "full")]
+mod bytes_values;
+#[cfg(feature = "full")]
 mod case_check;
 #[cfg(feature = "full")]
 mod changes;
 mod data;
 mod focus;
 mod lines;
+#[cfg(feature = "full")]
+mod listed;
+#[cfg(feature = "full")]
+mod pasted;
+#[cfg(feature = "full")]
+mod pasted_file;
 mod readable;
 #[cfg(feature = "full")]
 mod registry_check;
@@ -15,6 +23,8 @@ mod round_trip;
 mod rows;
 mod shapes;
 
+#[cfg(feature = "full")]
+pub use bytes_values::bytes_values;
 #[cfg(feature = "full")]
 pub use changes::ChangeFilter;
 pub use focus::{Focus, Pointer};
@@ -35,7 +45,7 @@ use crate::plan::Plan;
 use crate::sample::{SampleSize, sample_json};
 use crate::schema::Schema;
 use crate::syntax::{self, Completion};
-use data::Data;
+use data::{Data, Plans};
 use std::rc::Rc;
 
 /// A case, worked out. It is kept so that long results can be fetched a window at a time.
@@ -77,18 +87,7 @@ impl Evaluation {
                     .map_err(&mut refuse)
                     .ok()
             });
-        let resolving = if reader.is_some() {
-            comparisons.as_ref().map(|(forth, _)| &forth.plan)
-        } else {
-            own_plan.as_ref()
-        };
-        let mut data = Data::new(&case, own_plan.as_ref(), resolving, &mut problems);
-        // Only with a second cause can the first hide anything.
-        let is_harmful = |forth: &Comparison| forth.findings.len() - forth.count(Severity::Note) > 1;
-        if let Some((forth, _)) = comparisons.as_ref().filter(|(forth, _)| is_harmful(forth)) {
-            data.read_past_faults(&forth.plan, case.output);
-        }
-        Self {
+        let mut evaluation = Self {
             case,
             writer,
             reader,
@@ -96,9 +95,27 @@ impl Evaluation {
             comparisons,
             #[cfg(feature = "full")]
             table: Default::default(),
-            data,
-            problems,
+            data: Data::default(),
+            problems: Vec::new(),
+        };
+        let mut data = Data::new(&evaluation.case, evaluation.plans(), &mut problems);
+        // Only with a second cause can the first hide anything.
+        let is_harmful = |forth: &&Comparison| forth.findings.len() - forth.count(Severity::Note) > 1;
+        if let Some(forth) = evaluation.comparison().filter(is_harmful) {
+            data.read_past_faults(&forth.plan, evaluation.case.output);
         }
+        (evaluation.data, evaluation.problems) = (data, problems);
+        evaluation
+    }
+
+    fn plans(&self) -> Plans<'_> {
+        let reader = self.reader.as_ref().filter(|reader| reader.is_usable());
+        Plans { own: self.own_plan.as_ref(), resolving: self.resolving_plan(), reader }
+    }
+
+    /// The plan with which the bytes are explained.
+    fn written_plan(&self) -> Option<&Plan> {
+        self.data.carried.as_ref().map(|carried| &carried.own).or(self.own_plan.as_ref())
     }
 
     fn comparison(&self) -> Option<&Comparison> {
@@ -160,6 +177,8 @@ impl Evaluation {
             record: data.record.clone(),
             message: data.summary.clone(),
             messages: data.listed.iter().take(most.saturating_mul(5)).cloned().collect(),
+            failures: data.failed().take(most.saturating_mul(5)).cloned().collect(),
+            failure_count: data.failed().count(),
             message_count: data.listed.len(),
             byte_count: data.bytes.len(),
             row_count: data.written.pieces.len(),
@@ -255,7 +274,7 @@ impl Evaluation {
     pub fn first_record(&self) -> Option<(&Plan, &[u8])> {
         let first = self.data.written.values.first().filter(|_| self.data.sound)?;
         let end = if first.complete { first.bytes.end as usize } else { self.data.bytes.len() };
-        Some((self.own_plan.as_ref()?, &self.data.bytes[first.bytes.start as usize..end]))
+        Some((self.written_plan()?, &self.data.bytes[first.bytes.start as usize..end]))
     }
 
     /// The first record as the writer wrote it, laid out for the record editor.

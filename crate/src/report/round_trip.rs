@@ -7,7 +7,7 @@ use crate::decode::{NONE, Trace};
 use crate::dialect::{Dialect, InputDialect};
 use crate::error::Error;
 use crate::limits::ROUND_TRIP_LINES;
-use crate::message::read_records;
+use crate::message::{Payload, read_records};
 use crate::plan::Plan;
 use crate::text::{list, shorten};
 use hashbrown::HashMap;
@@ -26,7 +26,7 @@ pub struct RoundTrip {
 
 fn traced(plan: &Plan, bytes: &[u8], dialect: Dialect) -> Trace {
     let mut trace = Trace::default();
-    read_records(plan, (bytes, 0), dialect, &mut trace, &mut |_, _| {});
+    read_records(plan, Payload::one(bytes), dialect, &mut trace);
     trace
 }
 
@@ -53,7 +53,8 @@ fn differences(before: &Trace, after: &Trace, (old, new): (u32, u32), found: &mu
 
 impl Evaluation {
     pub fn round_trip(&self) -> Option<RoundTrip> {
-        let ((own, bytes), (forth, back)) = (self.first_record()?, self.comparisons.as_ref()?);
+        let ((own, bytes), (forth, back)) =
+            (self.first_record()?, self.comparisons.as_ref().filter(|_| self.data.carried.is_none())?);
         let pass = |plan: &Plan, bytes: &[u8]| {
             plan.reader.encode(&plan.decode(bytes, Dialect::Avro)?, InputDialect::Avro)
         };

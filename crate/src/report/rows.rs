@@ -90,7 +90,7 @@ impl Evaluation {
         let bytes = &self.data.bytes[piece.bytes.start as usize..piece.bytes.end as usize];
         let (offset, length, hex, colour) =
             (piece.bytes.start, bytes.len() as u32, spaced_hex(bytes), colour(trace, piece.value));
-        let plan = match (piece.role, &self.own_plan) {
+        let plan = match (piece.role, self.written_plan()) {
             (Role::Other(_), _) | (_, None) => {
                 let words = if let Role::Other(index) = piece.role {
                     self.data.others.get(index as usize).cloned()

@@ -46,8 +46,10 @@ pub struct Summary {
     pub reader: Option<SchemaSummary>,
     pub record: Option<RecordSummary>,
     pub message: Option<MessageSummary>,
-    /// Each message's outcome, if the paste has one on each line.
+    /// Each message's outcome, if the paste is a list, and the same for only those that fail.
     pub messages: Vec<Listed>,
+    pub failures: Vec<Listed>,
+    pub failure_count: usize,
     pub message_count: usize,
     pub byte_count: usize,
     pub row_count: usize,
@@ -82,6 +84,7 @@ pub struct RecordSummary {
 }
 
 #[derive(Clone, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct MessageSummary {
     pub notation: Notation,
     pub framing: Option<Framing>,
@@ -89,19 +92,31 @@ pub struct MessageSummary {
     pub id: Option<String>,
     pub summary: String,
     /// The readings to choose between, when the evidence does not decide.
-    pub choices: Vec<FramingChoice>,
+    pub choices: Vec<ReadingChoice>,
+    /// Whether the bytes are a container file, and whether their text was cut short.
+    pub is_container: bool,
+    pub is_cut: bool,
 }
 
+/// One of its last three members is given, and choosing it is setting that in the case.
 #[derive(Clone, Serialize, Tsify)]
-pub struct FramingChoice {
-    pub framing: Framing,
-    pub name: &'static str,
+pub struct ReadingChoice {
+    pub name: String,
     pub json: String,
+    pub framing: Option<Framing>,
+    pub notation: Option<Notation>,
+    pub bytes: Option<String>,
 }
 
 #[derive(Clone, Serialize, Tsify)]
 pub struct Listed {
+    /// Its position in the list, from 0.
+    pub index: usize,
     pub line: usize,
+    /// The path of the member that held it, in a tool's output.
+    pub member: Option<String>,
+    /// The schema id, GUID or fingerprint in its header.
+    pub id: Option<String>,
     pub ok: bool,
     /// False if a mistake in a schema leaves open whether it can be read.
     pub checked: bool,

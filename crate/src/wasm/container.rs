@@ -1,12 +1,10 @@
 //! Container files, for the library, the command and the File view.
 
-use super::convert::to_js;
+use super::convert::{from_js, to_js};
 use super::exchange::EXCHANGE;
 use super::library::{SchemaHandle, input_dialect, output_dialect};
-use crate::container::{Codec, Reader, Writer};
-use crate::json::Cursor;
+use crate::container::{Codec, Reader, Table, Writer};
 use crate::schema::Fingerprints;
-use crate::text::shorten;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -31,35 +29,65 @@ pub struct MetadataEntry {
 }
 
 #[wasm_bindgen(js_name = ContainerReader)]
-pub struct ReaderHandle(Reader);
+pub struct ReaderHandle {
+    reader: Reader,
+    /// Where in the file its chunks must start.
+    #[wasm_bindgen(readonly)]
+    pub offset: f64,
+}
 
 #[wasm_bindgen(js_class = ContainerReader)]
 impl ReaderHandle {
     #[wasm_bindgen(constructor)]
-    pub fn new(dialect: usize) -> Self {
-        Self(Reader::new(None, output_dialect(dialect)))
-    }
-
-    pub fn resolving(reader: &SchemaHandle, dialect: usize) -> Self {
-        Self(Reader::new(Some(reader.0.clone()), output_dialect(dialect)))
+    pub fn new(
+        schema: Option<SchemaHandle>,
+        dialect: usize,
+        #[wasm_bindgen(unchecked_param_type = "RecordForm")] form: JsValue,
+    ) -> Result<Self, JsValue> {
+        let reader =
+            Reader::new(schema.map(|schema| schema.0), output_dialect(dialect), from_js(form, "form")?);
+        Ok(Self { reader, offset: 0.0 })
     }
 
     pub fn push(&mut self, chunk: &[u8]) {
-        self.0.push(chunk);
+        self.reader.push(chunk);
     }
 
     pub fn end(&mut self) {
-        self.0.end();
+        self.reader.end();
     }
 
-    pub fn seek(&mut self, block: f64) {
-        self.0.seek(block as u64);
+    /// Another reader of the same file, from a block that this one has passed.
+    pub fn seek(
+        &self,
+        block: f64,
+        #[wasm_bindgen(unchecked_param_type = "RecordForm")] form: JsValue,
+    ) -> Result<Self, JsValue> {
+        let (reader, offset) = self.reader.seek(block as u64, from_js(form, "form")?);
+        Ok(Self { reader, offset: offset as f64 })
+    }
+
+    pub fn table(&self) -> Option<TableHandle> {
+        self.reader.table().map(TableHandle)
+    }
+
+    /// The `bytes` and `fixed` values in a record of the file that it has reached.
+    #[wasm_bindgen(js_name = bytesIn, unchecked_return_type = "BytesValue[]")]
+    pub fn bytes_in(&self, record: &str) -> JsValue {
+        let record = hex::decode(record).unwrap_or_default();
+        to_js(
+            &self
+                .reader
+                .own_plan()
+                .map(|plan| crate::report::bytes_values(plan, &record))
+                .unwrap_or_default(),
+        )
     }
 
     /// Leaves any records in the output buffer.
     #[wasm_bindgen(unchecked_return_type = "ReaderEvent")]
     pub fn step(&mut self) -> Result<JsValue, JsValue> {
-        Ok(to_js(&EXCHANGE.with_borrow_mut(|exchange| self.0.next(&mut exchange.output))?))
+        Ok(to_js(&EXCHANGE.with_borrow_mut(|exchange| self.reader.next(&mut exchange.output))?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "ContainerHeader")]
@@ -72,28 +100,47 @@ impl ReaderHandle {
                 value: text.map_or_else(|_| hex::encode(value), str::to_owned),
             }
         };
-        to_js(&self.0.header().zip(self.0.output_schema()).map(|(header, output)| ContainerHeader {
-            schema: header.schema.files[0].given.text.clone(),
-            fingerprints: header.schema.fingerprints(),
-            codec: header.codec.name(),
-            metadata: header.metadata.iter().map(entry).collect(),
-            columns: output.fields(output.root.node).iter().map(|field| field.name.clone()).collect(),
+        to_js(&self.reader.header().zip(self.reader.output_schema()).map(|(header, output)| {
+            ContainerHeader {
+                schema: header.schema.files[0].given.text.clone(),
+                fingerprints: header.schema.fingerprints(),
+                codec: header.codec.name(),
+                metadata: header.metadata.iter().map(entry).collect(),
+                columns: output.fields(output.root.node).iter().map(|field| field.name.clone()).collect(),
+            }
         }))
     }
 }
 
-/// The start of each member's value in a record's JSON, for the cells of a table.
-#[wasm_bindgen(js_name = memberValues)]
-pub fn member_values(json: &str) -> Vec<String> {
-    let (mut cursor, mut values) = (Cursor::new(json), Vec::new());
-    let mut more = cursor.eat(b'{');
-    while more && cursor.key().is_ok() {
-        let start = cursor.at;
-        let whole = cursor.skip_value().is_ok();
-        values.push(shorten(if whole { cursor.since(start) } else { &json[start..] }, 200).into_owned());
-        more = whole && cursor.eat(b',');
+#[wasm_bindgen(js_name = Table)]
+pub struct TableHandle(Table);
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Columns {
+    /// The first columns' names, and how many columns there are in all.
+    names: Vec<String>,
+    count: usize,
+    /// Whether readable records can differ from exact ones.
+    has_bytes: bool,
+}
+
+#[wasm_bindgen(js_class = Table)]
+impl TableHandle {
+    #[wasm_bindgen(unchecked_return_type = "Columns")]
+    pub fn columns(&self) -> JsValue {
+        to_js(&Columns { names: self.0.names.clone(), count: self.0.width, has_bytes: self.0.has_bytes })
     }
-    values
+
+    /// `undefined` for a record of another schema.
+    pub fn cells(&self, line: &str) -> Option<Vec<String>> {
+        self.0.cells(line)
+    }
+
+    /// The positions of the lines that match.
+    pub fn matching(&self, lines: &[u8], query: &str) -> Vec<u32> {
+        self.0.matching(simdutf8::basic::from_utf8(lines).unwrap_or_default(), query)
+    }
 }
 
 #[wasm_bindgen(js_name = ContainerWriter)]
@@ -104,7 +151,11 @@ impl WriterHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(schema: &SchemaHandle, codec: &str, dialect: usize, sync: &[u8]) -> Result<Self, JsValue> {
         let sync = sync.try_into().map_err(|_| JsError::new("A sync marker is 16 bytes."))?;
-        Ok(Self(Writer::new(schema.0.clone(), Codec::for_writing(codec)?, input_dialect(dialect), sync)))
+        Ok(Self(Writer::new(schema.0.clone(), Codec::for_writing(codec)?, input_dialect(dialect), sync)?))
+    }
+
+    pub fn records(&self) -> f64 {
+        self.0.records as f64
     }
 
     pub fn write(&mut self, chunk: &[u8]) -> Result<Vec<u8>, JsValue> {

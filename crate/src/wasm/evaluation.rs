@@ -91,6 +91,11 @@ impl EvaluationHandle {
         to_js(&self.0.output())
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Decoded | undefined")]
+    pub fn decoded(&self, index: usize) -> JsValue {
+        to_js(&self.0.decoded(index))
+    }
+
     pub fn avsc(
         &self,
         #[wasm_bindgen(unchecked_param_type = "Side")] side: JsValue,

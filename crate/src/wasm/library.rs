@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::json::as_text;
 use crate::load::{self, Root};
 use crate::locate::{Pane, finding_view, schema_problems, schema_range, text_range};
-use crate::message::{self, Framing, Readings};
+use crate::message::{self, Framing, Payload, Readings, Sequel};
 use crate::plan::Plan;
 use crate::schema::{MistakeLevel, Schema, SchemaText};
 use crate::text::LineIndex;
@@ -148,8 +148,11 @@ impl SchemaHandle {
     ) -> Result<JsValue, JsValue> {
         let plan = Plan::new(&self.0, None)?;
         let readings = Readings::new(&plan, message, from_js(framing, "framing")?)?;
-        let (bytes, start) = readings.settled(&plan, message)?;
-        EXCHANGE.with_borrow_mut(|exchange| bytes[start..].clone_into(&mut exchange.output));
+        let Payload { bytes, start, sequel, .. } = readings.settled(&plan, message)?;
+        let is_one_line =
+            sequel == Sequel::LineBreak && readings.best.records == 1 && readings.best.frame.body.is_none();
+        let end = if is_one_line { readings.best.reached } else { bytes.len() };
+        EXCHANGE.with_borrow_mut(|exchange| bytes[start..end].clone_into(&mut exchange.output));
         let frame = &readings.best.frame;
         Ok(to_js(&Unframed {
             framing: frame.framing,

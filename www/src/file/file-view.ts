@@ -23,7 +23,7 @@ export const createView: ViewFactory = (root, shell) => {
   redraw();
   return {
     takeFiles([file]) {
-      if (mode === "write" && !file?.name.endsWith(".avro")) return panels.write.take(file);
+      if (mode === "write" && !/\.avro(\.gz)?$/.test(file?.name ?? "")) return panels.write.take(file);
       mode = "read";
       void panels.read.reading.open({ file });
     },

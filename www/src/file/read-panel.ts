@@ -8,6 +8,7 @@ import { SchemaEditor } from "../ui/schema-editor.js";
 import type { Shell } from "../ui/shell.js";
 import {
   button,
+  checkbox,
   counted,
   empty,
   filePicker,
@@ -19,12 +20,23 @@ import {
   typedIn,
 } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
-import type { FileStatus } from "../worker/files.js";
+import type { FileStatus, Listing } from "../worker/files.js";
 import { Reading } from "./reading.js";
 import { size } from "./save.js";
 
 const TYPING_MS = 250;
+/** Entries of a list, and characters of a metadata value. */
+const [LISTED, SHOWN] = [500, 5000];
 const SIDE_TABS = { schema: "Schema", reader: "Reader schema", metadata: "Metadata" };
+
+const andMore = (count: number, noun: string) =>
+  count > 0 ? `And ${counted(count, `more ${noun}`)}.` : nothing;
+
+function listing({ messages, count }: Listing): TemplateResult {
+  const more =
+    count > messages.length ? html`<li>${andMore(count - messages.length, "place")}</li>` : nothing;
+  return html`<ul class="damage" tabindex="0">${messages.map((message) => html`<li>${prose(message)}</li>`)}${more}</ul>`;
+}
 
 export class ReadPanel {
   readonly reading: Reading;
@@ -80,10 +92,10 @@ export class ReadPanel {
       this.#redraw();
     };
     const metadata = header.metadata
-      .slice(0, 500)
+      .slice(0, LISTED)
       .map(
         ({ key, value, binary }) =>
-          html`<dt>${key}${binary ? " (not text; in hex)" : ""}</dt><dd><code>${value.slice(0, 5000)}</code></dd>`,
+          html`<dt>${key}${binary ? " (not text; in hex)" : ""}</dt><dd><code>${value.slice(0, SHOWN)}</code> ${andMore(value.length - SHOWN, "character")}</dd>`,
       );
     return html`<div class="pane side">
       <div class="bar"><span class="title name">${file.name}</span><span class="gap"></span>${filePicker("Open another", ([file]) => this.reading.open({ file }))}</div>
@@ -91,15 +103,21 @@ export class ReadPanel {
       <div class="bar minor">${tabs("Header", SIDE_TABS, this.#tab, choose)}</div>
       ${Object.entries(this.#editors).map(([name, editor]) => html`<div class="editor" ?hidden=${name !== this.#tab}>${editor.dom}</div>`)}
       ${this.#tab === "reader" ? this.#editors.reader.rootChoice() : nothing}
-      <div class="body scrolls" role="tabpanel" aria-label="Metadata" tabindex="0" ?hidden=${this.#tab !== "metadata"}><dl class="metadata">${metadata}</dl></div>
+      <div class="body scrolls" role="tabpanel" aria-label="Metadata" tabindex="0" ?hidden=${this.#tab !== "metadata"}><dl class="metadata">${metadata}</dl>${header.metadata.length > LISTED ? html`<p class="metadata">${andMore(header.metadata.length - LISTED, "key")}</p>` : nothing}</div>
     </div>`;
   }
 
-  #warnings({ damage, damageCount, unreadable, failure }: FileStatus): TemplateResult {
-    const list = html`This file is damaged. The table and the export have every record that could be saved.
-      <ul class="damage" tabindex="0">${damage.map((message) => html`<li>${prose(message)}</li>`)}${damageCount > damage.length ? html`<li>And ${number(damageCount - damage.length)} more places.</li>` : nothing}</ul>`;
-    return html`${failure ? notice("bad", failure) : nothing}${damageCount > 0 ? notice("warn", list) : nothing}
-      ${unreadable > 0 ? notice("bad", `The reader schema cannot read ${counted(unreadable, "record")}. Each one's row says why, and the export leaves it out.`) : nothing}`;
+  #warnings({ damage, joins, unresolved, failure, search }: FileStatus): TemplateResult {
+    const { names = [], count = 0 } = this.reading.columns ?? {};
+    const stopped = failure ?? search?.failure;
+    const damaged = html`This file is damaged. The table and the export have every record that could be saved.${listing(damage)}`;
+    const unread = `The reader schema cannot read ${counted(unresolved, "record")}. Each one's row says why, and the export leaves it out.`;
+    const narrowed = `The table shows the first ${number(names.length)} of ${number(count)} columns. The chosen row, the search and the export have them all.`;
+    return html`${stopped && stopped !== this.reading.failure ? notice("bad", stopped) : nothing}
+      ${damage.count > 0 ? notice("warn", damaged) : nothing}
+      ${joins.count > 0 ? notice("note", html`This is ${number(joins.count + 1)} files joined together.${listing(joins)}`) : nothing}
+      ${unresolved > 0 ? notice("bad", unread) : nothing}
+      ${count > names.length ? notice("note", narrowed) : nothing}`;
   }
 
   /** The reader schema outlives its file, so this says that it applies. Setting it aside keeps its text. */
@@ -124,45 +142,96 @@ export class ReadPanel {
     const { state, offset } = status.search ?? status;
     const found = status.search
       ? counted(status.search.matches, "matching row")
-      : counted(status.rows, "record");
+      : counted(status.rows - status.invalid, "record") +
+        (status.invalid ? `, and ${number(status.invalid)} invalid` : "");
     if (reading.exported !== undefined) return html`<span>Exported ${size(reading.exported)}</span>${cancel}`;
     if (state === "running")
       return html`<progress aria-label="Progress" max=${file.size} value=${offset}></progress><span>${found}</span>${cancel}`;
-    return html`<span role="status">${state === "finished" ? found : `Stopped at ${found}`}</span>${status.state === "cancelled" ? button("Read again", () => reading.open({})) : nothing}`;
+    return html`<span role="status">${state === "finished" ? found : state === "capped" ? `The first ${found}; there are more` : `Stopped at ${found}`}</span>${status.state === "cancelled" ? button("Read again", () => reading.open({})) : nothing}`;
   }
 
   async #sendToMessageView(index: number): Promise<void> {
-    const { schema, reader, readerRoot, dialect } = this.reading;
+    const { reader, readerRoot, dialect } = this.reading;
+    const { schema = "", hex = "" } = (await call("storedRecord", index)) ?? {};
     this.#shell.openCase({
       writer: schema,
       reader,
       readerRoot: reader.trim() ? readerRoot : undefined,
-      record: await call("fileRecord", index, "written"),
-      input: dialect,
+      // Quotes make even an empty record something to decode.
+      bytes: hex || '""',
+      notation: "hex",
+      framing: "bare",
       output: dialect,
     });
   }
 
-  #records(file: File): TemplateResult {
+  /** A `bytes` value may be a message itself, of a schema that the file does not have. */
+  #bytesValues(): TemplateResult | typeof nothing {
+    const { hex = "", values = [] } = this.reading.chosen?.stored ?? {};
+    if (values.length === 0) return nothing;
+    const paths = Object.fromEntries(values.map(({ path }, index) => [`at${index}`, path || "The value"]));
+    const open = (key: string | undefined) => {
+      const value = values[Number(key?.slice(2))];
+      if (value)
+        this.#shell.openCase({
+          writer: "",
+          bytes: hex.slice(2 * value.start, 2 * value.end),
+          notation: "hex",
+        });
+      this.#redraw();
+    };
+    return select<string>(
+      "Open a bytes value in Message view",
+      { "": "Open a bytes value…", ...paths },
+      undefined,
+      open,
+    );
+  }
+
+  #tools(file: File): TemplateResult {
     const { reading } = this;
-    const { status, chosen, failure } = reading;
     const search = (event: Event) => {
       const query = typedIn(event);
       this.#soon(() => reading.search(query));
     };
+    const goTo = ({ target }: Event) => {
+      const { value, validity, valueAsNumber } = target as HTMLInputElement;
+      void reading.attempt(() => reading.goTo(value || validity.badInput ? valueAsNumber : undefined));
+    };
+    const exporter = (label: string, title: string, query: string) =>
+      button(label, () => reading.attempt(() => reading.export(file, query)), {
+        kind: "outlined",
+        title,
+        disabled: !reading.status || reading.exported !== undefined,
+      });
+    return html`<div class="bar wraps"><span class="title">Records</span>
+      <input type="search" aria-label="Search" placeholder="Search" .value=${reading.query} @input=${search}>
+      <input type="number" min="1" aria-label="Go to row" placeholder="Go to row" @input=${goTo}>
+      ${select("Dialect", DIALECTS, reading.dialect, (dialect) => reading.open({ dialect }))}
+      ${reading.columns?.hasBytes ? checkbox("Readable", reading.readable, (readable) => reading.open({ readable })) : nothing}
+      <span class="gap"></span>
+      ${reading.query.trim() ? exporter("Export only matches", "Every record that matches the search, exactly", reading.query) : nothing}
+      ${exporter("Export JSON Lines", "Every record, exactly, whatever the search", "")}</div>`;
+  }
+
+  #records(file: File): TemplateResult {
+    const { reading } = this;
+    const { status, chosen, failure, outcome } = reading;
     const index = chosen?.index ?? 0;
     this.#whole.text = chosen?.json ?? "";
     const rows = status?.search?.matches ?? status?.rows;
-    return html`<div class="pane">
-      <div class="bar"><span class="title">Records</span>
-        <input type="search" aria-label="Search" placeholder="Search" .value=${reading.query} @input=${search}>
-        <input type="number" min="1" aria-label="Go to row" placeholder="Go to row" @input=${(event: Event) => typedIn(event) && reading.attempt(() => reading.goTo(Number(typedIn(event))))}>
-        ${select("Dialect", DIALECTS, reading.dialect, (dialect) => reading.open({ dialect }))}<span class="gap"></span>
-        ${button("Export JSON Lines", () => reading.attempt(() => reading.export(file)), { kind: "outlined", disabled: !status || reading.exported !== undefined })}</div>
-      ${this.#readerNotice()}<div role="alert">${failure ? notice("bad", failure) : nothing}</div>${status ? this.#warnings(status) : nothing}
-      <div class="body">${rows ? reading.table.dom : empty((status?.search ?? status)?.state !== "finished" ? "" : status?.search ? "No record matches." : "This file has no records.")}</div>
+    const none = status?.search
+      ? "No record matches."
+      : status?.damage.count
+        ? "No record could be saved."
+        : "This file has no records.";
+    return html`<div class="pane">${this.#tools(file)}${this.#readerNotice()}
+      <div role="alert">${failure ? notice("bad", failure) : nothing}</div>
+      <div aria-live="polite">${outcome ? notice(outcome[0], html`${outcome[1]}`) : nothing}</div>
+      ${status ? this.#warnings(status) : nothing}
+      <div class="body">${rows ? reading.table.dom : empty((status?.search ?? status)?.state === "finished" ? none : "")}</div>
       <div class="editor whole" ?hidden=${!rows}>${this.#whole.dom}</div>
-      <div class="bar foot">${status ? this.#progress(file, status) : nothing}<span class="gap"></span>
+      <div class="bar foot">${status ? this.#progress(file, status) : nothing}<span class="gap"></span>${rows ? this.#bytesValues() : nothing}
         ${rows ? button(`Open row ${number(index + 1)} in Message view`, () => reading.attempt(() => this.#sendToMessageView(index)), { kind: "primary" }) : nothing}</div>
     </div>`;
   }

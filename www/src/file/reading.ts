@@ -1,29 +1,32 @@
 // The state of reading one container file.
-import { html } from "lit";
-import type { ContainerHeader, Dialect } from "../../wasm/full.js";
-import { VirtualList } from "../ui/virtual-list.js";
-import { number, prose, unmarked } from "../ui/widgets.js";
+import type { Columns, ContainerHeader, Dialect } from "../../wasm/full.js";
+import type { VirtualList } from "../ui/virtual-list.js";
+import { counted, number, type Tone, unmarked } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
-import type { FileRow, FileStatus } from "../worker/files.js";
+import type { FileRow, FileStatus, StoredRecord } from "../worker/files.js";
+import { recordTable } from "./record-table.js";
 import { located, save } from "./save.js";
 
 const POLL_MS = 120;
-const SHOWN_COLUMNS = 200;
 
 export class Reading {
   file: File | undefined;
   reader = "";
   readerRoot: string | undefined;
   dialect: Dialect = "plain";
+  readable = true;
   query = "";
   header: ContainerHeader | undefined;
+  columns: Columns | undefined;
   /** The schema, laid out for reading. */
   schema = "";
   status: FileStatus | undefined;
   failure: string | undefined;
-  /** The row that is shown whole. */
-  chosen: { index: number; json: string } | undefined;
-  /** Bytes exported so far, while exporting. */
+  /** What came of the last export, or what is wrong with the row asked for. */
+  outcome: [Tone, string] | undefined;
+  /** The row that is shown whole. It has `stored` if the schema has bytes. */
+  chosen: { index: number; json: string; stored?: StoredRecord } | undefined;
+  /** Bytes exported so far, while exporting. An export goes on as it began, whatever is opened meanwhile. */
   exported: number | undefined;
   readonly table: VirtualList<FileRow>;
   readonly #redraw: () => void;
@@ -33,53 +36,28 @@ export class Reading {
 
   constructor(redraw: () => void) {
     this.#redraw = redraw;
-    const cell = (text: string) => html`<span role="gridcell" title=${text}>${text}</span>`;
-    const reason = (text: string) =>
-      html`<span role="gridcell" title=${unmarked(text)}>${prose(text)}</span>`;
-    this.table = new VirtualList({
-      label: "Rows of the file",
-      name: "records",
-      pageSize: 100,
-      header: () =>
-        html`${["Row", ...this.#columns()].map((name) => html`<span role="columnheader" title=${name}>${name}</span>`)}`,
+    this.table = recordTable({
+      names: () => this.columns?.names ?? [],
       fetch: async (from, length) => {
-        const rows = await call("fileRows", from, length);
-        if (from === 0) this.#fitColumns(rows);
+        let rows: FileRow[] = [];
+        await this.attempt(async () => {
+          rows = await call("fileRows", from, length);
+        });
         if (rows[0] && !this.chosen) void this.#choose(rows[0]);
         return rows;
       },
-      draw: ({ index, cells, unreadable }) => ({
-        content: html`${cell(number(index + 1))}${cells.slice(0, SHOWN_COLUMNS).map(unreadable ? reason : cell)}`,
-        classes: unreadable ? "unreadable" : "",
-      }),
       chosen: (row) => void this.#choose(row),
     });
   }
 
-  #choose({ index, unreadable }: FileRow): Promise<void> {
-    const chosen = { index, json: this.chosen?.json ?? "" };
+  #choose({ index, kind }: FileRow): Promise<void> {
+    const chosen: Reading["chosen"] = { index, json: this.chosen?.json ?? "" };
     this.chosen = chosen;
     return this.attempt(async () => {
-      const text = await call("fileRecord", index, "read");
-      chosen.json = unreadable ? unmarked(text) : text;
+      const text = await call("fileRecord", index);
+      chosen.json = kind === "unreadable" ? unmarked(text) : text;
+      if (this.columns?.hasBytes) chosen.stored = await call("storedRecord", index);
     });
-  }
-
-  #columns(): string[] {
-    return this.header?.columns.length ? this.header.columns.slice(0, SHOWN_COLUMNS) : ["Value"];
-  }
-
-  #fitColumns(rows: FileRow[]): void {
-    const width = (name: string, column: number) =>
-      Math.max(
-        name.length,
-        ...rows.map(({ cells, unreadable }) => (unreadable ? 0 : (cells[column]?.length ?? 0))),
-      );
-    const widths = this.#columns().map((name, column) => Math.min(width(name, column), 60) * 7.3 + 14);
-    this.table.dom.style.setProperty(
-      "--columns",
-      `90px ${widths.map((pixels) => `${Math.ceil(pixels)}px`).join(" ")}`,
-    );
   }
 
   async attempt(action: () => Promise<unknown>): Promise<void> {
@@ -90,25 +68,28 @@ export class Reading {
   }
 
   /** Reads the file from its start, with whatever has changed. */
-  open(change: Partial<Pick<Reading, "file" | "reader" | "readerRoot" | "dialect">>): Promise<void> {
-    const { file, reader, readerRoot, dialect } = Object.assign(
+  open(
+    change: Partial<Pick<Reading, "file" | "reader" | "readerRoot" | "dialect" | "readable">>,
+  ): Promise<void> {
+    const { file, reader, readerRoot, dialect, readable } = Object.assign(
       this,
       change,
-      change.file && { header: undefined, query: "" },
+      change.file && { header: undefined, query: "", outcome: undefined },
     );
     const mine = ++this.#opened;
-    [this.status, this.failure, this.chosen, this.exported] = [undefined, undefined, undefined, undefined];
+    [this.status, this.failure, this.chosen] = [undefined, undefined, undefined];
     this.table.reset(0);
     this.#redraw();
     return this.attempt(async () => {
-      const header =
-        file &&
-        (await call("openFile", { file, reader, readerRoot, dialect }).catch((error: unknown) =>
-          mine === this.#opened ? Promise.reject(error) : undefined,
-        ));
+      const { header, columns } =
+        (file &&
+          (await call("openFile", { file, reader, readerRoot, dialect, readable }).catch((error: unknown) =>
+            mine === this.#opened ? Promise.reject(error) : undefined,
+          ))) ??
+        {};
       const schema = header && (await call("formatJson", header.schema));
       if (mine !== this.#opened) return;
-      [this.header, this.schema] = [header, schema ?? header?.schema ?? ""];
+      [this.header, this.columns, this.schema] = [header, columns, schema ?? header?.schema ?? ""];
       await this.search(this.query);
     });
   }
@@ -141,13 +122,26 @@ export class Reading {
       this.#timer = setTimeout(() => this.attempt(() => this.#poll()), POLL_MS);
   }
 
-  async goTo(row: number): Promise<void> {
+  /** `row` is undefined once its box is empty. */
+  async goTo(row: number | undefined): Promise<void> {
+    const { rows = 0, state } = this.status ?? {};
+    this.outcome = undefined;
+    if (row === undefined) return;
+    if (!Number.isInteger(row) || row < 1 || row > rows) {
+      const range = `a whole number from 1 to ${number(rows)}${state === "finished" ? "" : ", the last row read so far"}`;
+      this.outcome = [
+        "warn",
+        rows > 0 ? `There is no such row. Give ${range}.` : "There are no rows to go to.",
+      ];
+      return;
+    }
     if (this.query) await this.search("");
     this.table.activate(row - 1);
   }
 
-  async export(file: File): Promise<void> {
-    this.exported = 0;
+  /** With no `query`, it has every record. */
+  async export(file: File, query: string): Promise<void> {
+    [this.exported, this.outcome] = [0, undefined];
     const mine = ++this.#exports;
     const progress = (bytes: number) => {
       const isWanted = mine === this.#exports && this.exported !== undefined;
@@ -155,13 +149,23 @@ export class Reading {
       this.#redraw();
       return isWanted;
     };
-    await save({
-      name: `${file.name.replace(/\.avro$/, "")}.jsonl`,
+    const name = `${file.name.replace(/(\.avro)?(\.gz)?$/, "")}${query ? "-matches" : ""}.jsonl`;
+    const scope = query
+      ? ", which are those that match the search"
+      : this.query
+        ? ". The search does not apply to it"
+        : "";
+    const records = await save({
+      name,
       inputSize: file.size,
-      start: (output) => call("startExport", output),
+      start: (output) => call("startExport", output, query),
       progress,
     }).finally(() => {
       if (mine === this.#exports) this.exported = undefined;
     });
+    this.outcome =
+      records === undefined
+        ? ["note", "The export was cancelled, and no file was saved."]
+        : ["good", `${name} has ${counted(records, "record")}${scope}.`];
   }
 }

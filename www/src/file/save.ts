@@ -20,25 +20,26 @@ export interface Saving {
 
 let lastOutput = 0;
 
-/** Resolves to whether the file was saved. On failure or cancellation nothing is kept. */
-export async function save({ name, inputSize, start, progress }: Saving): Promise<boolean> {
+/** Resolves to the count of records, if the file was saved. On failure or cancellation nothing is kept. */
+export async function save({ name, inputSize, start, progress }: Saving): Promise<number | undefined> {
   const picked =
     inputSize >= LARGE ? (window as FilePicker).showSaveFilePicker?.({ suggestedName: name }) : undefined;
   const handle = await picked?.catch(() => null);
-  if (handle === null) return false;
+  if (handle === null) return undefined;
   const stream = await handle?.createWritable();
   const parts: Blob[] = [];
   const output = ++lastOutput;
+  let records: number | undefined;
   try {
     await start(output);
-    let bytes = 0;
-    for (let piece = await call("nextOutput", output); piece; piece = await call("nextOutput", output)) {
-      if (stream) await stream.write(piece);
-      else parts.push(new Blob([piece]));
-      bytes += piece.length;
+    for (let bytes = 0; records === undefined; ) {
+      const next = await call("nextOutput", output);
+      if (stream) await stream.write(next.piece);
+      else parts.push(next.piece);
+      [bytes, records] = [bytes + next.piece.size, next.records];
       if (!progress(bytes)) {
         await stream?.abort();
-        return false;
+        return undefined;
       }
     }
   } catch (error) {
@@ -49,7 +50,7 @@ export async function save({ name, inputSize, start, progress }: Saving): Promis
   }
   if (stream) await stream.close();
   else download(name, ...parts);
-  return true;
+  return records;
 }
 
 export function size(bytes: number): string {

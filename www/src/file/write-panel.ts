@@ -6,7 +6,7 @@ import { warnBeforeLeaving } from "../ui/browser.js";
 import { Editor } from "../ui/editor.js";
 import { DIALECTS } from "../ui/labels.js";
 import { SchemaEditor } from "../ui/schema-editor.js";
-import { button, empty, filePicker, notice, select, type Tone } from "../ui/widgets.js";
+import { button, counted, empty, filePicker, notice, select, type Tone } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { located, save, size } from "./save.js";
 
@@ -86,9 +86,9 @@ export class WritePanel {
         }),
       progress,
     }).then(
-      (saved): [Tone, string] =>
-        saved
-          ? ["good", `Wrote ${name}, ${size(this.#state.written ?? 0)}.`]
+      (records): [Tone, string] =>
+        records !== undefined
+          ? ["good", `Wrote ${name}: ${counted(records, "record")}, ${size(this.#state.written ?? 0)}.`]
           : ["note", "Cancelled. No file was written."],
       (error: unknown): [Tone, string] => ["bad", `${located(error)} No file was written.`],
     );

@@ -16,6 +16,7 @@ const FRAMING = oneOf<Case["framing"]>({
   "apicurio-long": 1,
   glue: 1,
   "glue-zlib": 1,
+  azure: 1,
 });
 
 const MEMBERS: Record<keyof Case, Check> = {

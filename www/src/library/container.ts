@@ -1,6 +1,6 @@
 // Container files, streamed: memory use does not grow with the file.
 import * as wasm from "../../wasm/full.js";
-import { ANY, check, isBytes, need, needOptions, optional, TEXT } from "./arguments.js";
+import { ANY, check, FLAG, isBytes, need, needOptions, optional, TEXT } from "./arguments.js";
 import { wellFormed } from "./case.js";
 import { dialectCode, guarded, takeBytes } from "./engine.js";
 import { SCHEMA, type Schema } from "./schema.js";
@@ -12,7 +12,7 @@ export type ByteSource =
 export type JsonSource = ByteSource | string | AsyncIterable<string> | Iterable<string>;
 
 export type ContainerEvent =
-  | ({ type: "header" } & wasm.ContainerHeader)
+  | (Extract<wasm.ReaderEvent, { type: "header" }> & wasm.ContainerHeader)
   /** `count` records, as the UTF-8 of JSON Lines. `block` is the offset of the block that they are from. */
   | { type: "records"; count: number; block: number; jsonLines: Uint8Array<ArrayBuffer> }
   | Extract<wasm.ReaderEvent, { type: "unreadable" | "damage" }>;
@@ -20,7 +20,9 @@ export type ContainerEvent =
 export interface ReadOptions {
   reader?: Schema;
   dialect?: wasm.Dialect;
-  /** The offset of a block to skip to after the header. The source must be a `Blob`. */
+  /** Bytes as text or hex, and an Iceberg manifest's statistics by column. It is for people, and does not encode again. */
+  readable?: boolean;
+  /** The offset of a block to skip to after the header. The source must be a `Blob`, of one file. */
   from?: number;
 }
 
@@ -35,7 +37,7 @@ const CHUNKS = check(
 );
 const NOT_TEXT = check("the file's bytes, not text", (source) => typeof source !== "string");
 
-async function* chunks(source: JsonSource): AsyncGenerator<Uint8Array> {
+export async function* chunks(source: JsonSource): AsyncGenerator<Uint8Array> {
   if (typeof source === "string") {
     yield* chunks(new TextEncoder().encode(wellFormed(source)));
   } else if (isBytes(source)) {
@@ -69,9 +71,36 @@ async function* chunks(source: JsonSource): AsyncGenerator<Uint8Array> {
   }
 }
 
+export function newReader({ reader, dialect }: ReadOptions, form: wasm.RecordForm): wasm.ContainerReader {
+  const code = dialectCode(dialect, "plain");
+  return guarded(() => new wasm.ContainerReader(reader?.handle.share(), code, form));
+}
+
+/** Feeds `file` from `input` until it has read all. */
+export async function* eventsOf(
+  file: wasm.ContainerReader,
+  input: AsyncGenerator<Uint8Array>,
+): AsyncGenerator<ContainerEvent, void> {
+  try {
+    for (let event = guarded(() => file.step()); event.type !== "done"; event = guarded(() => file.step())) {
+      if (event.type === "needs-input") {
+        const next = await input.next();
+        if (next.done) file.end();
+        else file.push(next.value);
+      } else if (event.type === "header") {
+        yield { ...event, ...file.header() };
+      } else {
+        yield event.type === "records" ? { ...event, jsonLines: takeBytes() } : event;
+      }
+    }
+  } finally {
+    await input.return(undefined);
+  }
+}
+
 /**
- * Yields the header, then records in batches. A damaged stretch and a record that the reader cannot read
- * are events too, and reading goes on after them. It throws only if the header cannot be read.
+ * Yields the header, then records in batches. A damaged stretch and a record that cannot be read are events
+ * too, and reading goes on after them. It throws only if the first header cannot be read.
  */
 export async function* readContainer(
   source: ByteSource,
@@ -81,42 +110,36 @@ export async function* readContainer(
     "an offset in a Blob",
     (from) => Number.isSafeInteger(from) && Number(from) >= 0 && source instanceof Blob,
   );
-  const members = { reader: optional(SCHEMA), dialect: ANY, from: optional(offset) };
-  const { reader, dialect, from } = needOptions(options, members);
+  const members = {
+    reader: optional(SCHEMA),
+    dialect: ANY,
+    readable: optional(FLAG),
+    from: optional(offset),
+  };
+  const { readable, from } = needOptions(options, members);
   need("source", source, NOT_TEXT);
-  const code = dialectCode(dialect, "plain");
-  const file = guarded(() =>
-    reader ? wasm.ContainerReader.resolving(reader.handle, code) : new wasm.ContainerReader(code),
-  );
-  let input = chunks(source);
+  const form = readable ? "readable" : "exact";
+  const file = newReader(options, form);
+  let rest: wasm.ContainerReader | undefined;
   try {
-    for (let event = guarded(() => file.step()); event.type !== "done"; event = guarded(() => file.step())) {
-      if (event.type === "needs-input") {
-        const next = await input.next();
-        if (next.done) file.end();
-        else file.push(next.value);
-      } else if (event.type === "header") {
-        if (from !== undefined && source instanceof Blob) {
-          file.seek(from);
-          input = chunks(source.slice(from));
-        }
-        yield { type: "header", ...file.header() };
-      } else {
-        yield event.type === "records" ? { ...event, jsonLines: takeBytes() } : event;
-      }
+    for await (const event of eventsOf(file, chunks(source))) {
+      yield event;
+      if (!from || !(source instanceof Blob)) continue;
+      rest = file.seek(from, form);
+      return yield* eventsOf(rest, chunks(source.slice(rest.offset)));
     }
   } finally {
     file.free();
-    await input.return(undefined);
+    rest?.free();
   }
 }
 
-/** Yields the bytes of a container file that holds `json`: JSON Lines, or one array of records. */
+/** Yields the bytes of a container file that holds `json`: JSON Lines, or one array of records. Returns their count. */
 export async function* writeContainer(
   schema: Schema,
   json: JsonSource,
   options: WriteOptions = {},
-): AsyncGenerator<Uint8Array, void> {
+): AsyncGenerator<Uint8Array, number> {
   const { codec = "null", dialect } = needOptions(options, {
     codec: optional(TEXT),
     dialect: ANY,
@@ -132,6 +155,7 @@ export async function* writeContainer(
       if (bytes.length > 0) yield bytes;
     }
     yield guarded(() => file.finish());
+    return file.records();
   } finally {
     file.free();
   }

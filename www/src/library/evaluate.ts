@@ -1,6 +1,7 @@
 import {
   type Case,
   type CheckReport,
+  type Decoded,
   Evaluation,
   type FormatSize,
   type Level,
@@ -34,6 +35,17 @@ function using<T>(input: Case, ask: (evaluation: Evaluation) => T): T {
 /** Everything that the Message view shows for a case. A mistake in its texts is in `problems`, not thrown. */
 export function evaluate(input: Case): Report {
   return using(input, (evaluation) => ({ ...evaluation.output(), ...evaluation.summary(EVERYTHING) }));
+}
+
+/** Each message in a case's `bytes`, with all its records and its problems. The schemas are parsed once. */
+export function* decodeMessages(input: Case): Generator<Decoded, void> {
+  const ready = forEngine({ ...input, source: "bytes" });
+  const evaluation = guarded(() => new Evaluation(ready));
+  try {
+    for (let index = 0, next = evaluation.decoded(0); next; next = evaluation.decoded(++index)) yield next;
+  } finally {
+    evaluation.free();
+  }
 }
 
 /** A case as `check` judges it. With no level, it asks only whether the reader reads the writer's data. */

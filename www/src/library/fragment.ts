@@ -7,7 +7,7 @@ const INFLATED_LIMIT = 16 * 2 ** 20;
 export type Tag = "" | "workspace-";
 
 /** The newest format of each kind. A workspace file has a version of its own inside. */
-const NEWEST: Record<Tag, number> = { "": 2, "workspace-": 1 };
+const NEWEST: Record<Tag, number> = { "": 3, "workspace-": 1 };
 
 const tooLarge = () => new AvroError("limit", "This link holds more than the limit of 16 MiB.");
 

@@ -10,6 +10,7 @@ export type {
   Case,
   CheckReport,
   ContainerHeader,
+  Decoded,
   Dialect,
   Draft,
   ErrorKind,
@@ -45,7 +46,15 @@ export { type Change, check, checkRepository, diffSchemas, pairings } from "./ch
 export { type Compatibility, checkCompatibility, type Finding, rules } from "./compatibility.js";
 export { type ContainerEvent, readContainer, writeContainer } from "./container.js";
 export { AvroError } from "./errors.js";
-export { checkCase, evaluate, messageInFile, otherFormats, type Report, roundTrip } from "./evaluate.js";
+export {
+  checkCase,
+  decodeMessages,
+  evaluate,
+  messageInFile,
+  otherFormats,
+  type Report,
+  roundTrip,
+} from "./evaluate.js";
 export {
   entryFiles,
   importsOf,

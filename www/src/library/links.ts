@@ -6,7 +6,7 @@ import { AvroError } from "./errors.js";
 import { damagedLink, pack, unpack } from "./fragment.js";
 
 const FILE_FORMAT = "avro-playground-case";
-const NEWEST = 2;
+const NEWEST = 3;
 
 /** The oldest format that holds the case, so that as many pages as can read it rightly do, and no other. */
 function formatOf({
@@ -16,7 +16,10 @@ function formatOf({
   readerName,
   references = [],
   readerReferences = [],
+  framing,
+  writeFraming,
 }: Case): number {
+  if ([framing, writeFraming].includes("azure")) return 3;
   const hasMember = [root, readerRoot, writerName, readerName].some((member) => member !== undefined);
   return hasMember || [...references, ...readerReferences].some((file) => typeof file !== "string") ? 2 : 1;
 }

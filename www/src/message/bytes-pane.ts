@@ -4,7 +4,7 @@ import type { Cell, Focus, Framing, Row, Summary } from "../../wasm/full.js";
 import { download, toBase64, toHex } from "../ui/browser.js";
 import { FRAMINGS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
-import { button, copyButton, empty, notice, number, select, typedIn } from "../ui/widgets.js";
+import { button, copyButton, empty, notice, number, prose, select, typedIn } from "../ui/widgets.js";
 import { type Context, firstError } from "./context.js";
 
 const COLOURS = 6;
@@ -17,6 +17,7 @@ const FIRST_IDS: Partial<Record<Framing, string>> = {
   "apicurio-long": "1",
   glue: EXAMPLE_UUID,
   "glue-zlib": EXAMPLE_UUID,
+  azure: EXAMPLE_UUID.replaceAll("-", ""),
 };
 
 const colourClass = (colour: number | undefined) =>
@@ -110,6 +111,11 @@ export class BytesPane {
     const message = async () => (await model.session.ask("message")) as Uint8Array<ArrayBuffer>;
     const exports = html`${copyButton("Copy hex", async () => toHex(await message()))}${copyButton("Copy base64", async () => toBase64(await message()))}
       ${button("Download", () => model.attempt(async () => download("message.bin", await message())))}`;
+    const { openFile } = this.#context;
+    const toFileView = async () => openFile?.(new File([await message()], "pasted.avro"));
+    const summary =
+      report?.message &&
+      html`${prose(report.message.summary)} ${report.message.isContainer && openFile ? button("Open in File view", () => model.attempt(toFileView), { kind: "outlined" }) : nothing}`;
     const broken = firstError(model, "writer", "record", "bytes")?.range?.pane;
     const absent =
       broken && model.case.writer.trim()
@@ -120,7 +126,7 @@ export class BytesPane {
       : empty(hasBytes ? "This value takes no bytes." : report ? absent : "");
     return html`<div class="pane wide">
       <div class="bar"><span class="title">Bytes${hasBytes ? ` · ${number(report.byteCount)}` : ""}</span>${this.#framing()}<span class="gap"></span>${hasBytes ? exports : nothing}${this.#context.layout.button("bytes")}</div>
-      <div class="body result">${report?.message ? notice("note", report.message.summary) : nothing}${content}</div>
+      <div class="body result">${summary ? notice("note", summary) : nothing}${content}</div>
     </div>`;
   }
 }

@@ -20,7 +20,8 @@ export interface Context {
   writerPasted: () => void;
   /** Offers a dropped file to the page. False if it is for the editor itself. */
   offerFile: (file: File) => Promise<boolean>;
-  /** Only the page has a registry to look in. */
+  /** Only the page has a File view, and a registry to look in. */
+  openFile?: (file: File) => unknown;
   findWriter?: (paste: string) => unknown;
 }
 

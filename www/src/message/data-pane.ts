@@ -5,9 +5,10 @@ import { sourceOf } from "../library/case.js";
 import { onlyFile, readText, toBase64 } from "../ui/browser.js";
 import { Editor } from "../ui/editor.js";
 import { DIALECTS, FRAMINGS } from "../ui/labels.js";
-import { button, filePicker, messageOf, number, prose, select, sign, tabs } from "../ui/widgets.js";
+import { button, filePicker, messageOf, prose, select, sign, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { type Context, firstError } from "./context.js";
+import { MessageList } from "./message-list.js";
 
 const NOTATIONS: Record<Notation, string> = {
   hex: "Hex",
@@ -17,19 +18,24 @@ const NOTATIONS: Record<Notation, string> = {
   array: "Number array",
   buffer: "Node Buffer",
 };
+/** What was chosen for one paste says nothing of the next. */
+const UNCHOSEN = { notation: undefined, framing: undefined, message: undefined };
 const MESSAGE_LIMIT = 64 * 2 ** 20;
 
 export class DataPane {
   readonly #context: Context;
   readonly #editors: Record<Source, Editor>;
+  readonly #messages: MessageList;
 
   constructor(context: Context) {
     const { model, root, readOnly } = context;
     this.#context = context;
+    this.#messages = new MessageList(context);
     const common = (source: Source) => ({
       root,
       readOnly,
-      changed: (text: string) => model.edit({ [source]: text, source }),
+      changed: (text: string, isReplaced: boolean) =>
+        model.edit({ [source]: text, source, ...(source === "bytes" && isReplaced && UNCHOSEN) }),
       dropped: (files: File[]) => this.#load(source, files),
     });
     this.#editors = {
@@ -43,7 +49,7 @@ export class DataPane {
       bytes: new Editor({
         ...common("bytes"),
         label: "Message bytes",
-        hint: "Paste hex, base64, a hex dump, a Python literal or a Java array, or drop a file. One message on each line makes a list.",
+        hint: "Paste hex, base64, a dump, a literal or a tool's JSON, or drop a file. One message on each line makes a list.",
         plain: true,
       }),
     };
@@ -63,7 +69,7 @@ export class DataPane {
       const said = `Loaded ${file.name}.`;
       if (source === "record") return model.act(said, { record: await readText(file, file.name), source });
       const { warning = "", ...message } = await this.#messageIn(file);
-      model.act(`${said} ${warning}`.trim(), { notation: undefined, ...message, source });
+      model.act(`${said} ${warning}`.trim(), { ...UNCHOSEN, ...message, source });
     });
   }
 
@@ -151,18 +157,6 @@ export class DataPane {
       ${error ? status : html`<span class="gap"></span>`}${found && report.isResolved && !readOnly ? this.#rewrite("Edit as JSON", "plain") : nothing}`;
   }
 
-  #messages(): TemplateResult | typeof nothing {
-    const { model } = this.#context;
-    const { messages = [], messageCount = 0 } = model.report ?? {};
-    if (messageCount === 0) return nothing;
-    const chosen = Math.min(model.case.message ?? 0, messageCount - 1);
-    const entry = ({ line, ok, checked, outcome }: Summary["messages"][number], message: number) =>
-      html`<li><button type="button" aria-pressed=${message === chosen} @click=${() => model.edit({ message })}>${ok ? sign("good", "Read") : checked ? sign("bad", "Failed") : sign("note", "Not checked")}<b>Line ${line}</b><span>${ok ? outcome : prose(outcome)}</span></button></li>`;
-    const more = messageCount - messages.length;
-    return html`<ol class="messages result" aria-label="Messages">${messages.map(entry)}
-      ${more > 0 ? html`<li>${button(`Show more of the other ${number(more)}`, () => model.showMoreFindings())}</li>` : nothing}</ol>`;
-  }
-
   template(): TemplateResult {
     const { model, readOnly, findWriter } = this.#context;
     const source = this.#source;
@@ -187,7 +181,7 @@ export class DataPane {
     return html`<div class="pane">
       <div class="bar">${tabs("Input", { record: "Record", bytes: "Bytes" }, source, (source) => model.edit({ source }))}<span class="gap"></span>${readOnly ? nothing : actions}${this.#context.layout.button("record")}</div>
       ${Object.entries(this.#editors).map(([name, editor]) => html`<div class="editor" ?hidden=${name !== source}>${editor.dom}</div>`)}
-      ${this.#messages()}
+      ${this.#messages.template()}
       <div class="bar foot">${this.#footer()}</div>
     </div>`;
   }

@@ -70,6 +70,7 @@ export class MessageView {
       redraw,
       site: options.site,
       findWriter: options.findWriter,
+      openFile: options.offerFile,
       readOnly: options.readOnly ?? false,
       offerFile: options.offerFile ?? (async () => false),
       writerPasted: () => this.#writerWatch.pasted(model.case.writer),

@@ -1,6 +1,6 @@
 // What the reader gets.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Focus, FramingChoice, Line, Summary } from "../../wasm/full.js";
+import type { Focus, Line, ReadingChoice, Summary } from "../../wasm/full.js";
 import { DIALECTS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, select } from "../ui/widgets.js";
@@ -59,14 +59,18 @@ export class ResolvedPane {
   /** When the input has two readings, one click chooses. */
   #choices(): TemplateResult | typeof nothing {
     const { model } = this.#context;
-    const framing = ({ framing, name, json }: FramingChoice) =>
-      html`<p>${button(`Read as ${name}`, () => model.edit({ framing }), { kind: "outlined" })} <code>${json}</code></p>`;
+    const choose = ({ framing, notation, bytes }: ReadingChoice) =>
+      bytes
+        ? model.act("Rewrote the message as hex.", { bytes, notation })
+        : model.edit(framing ? { framing } : { notation });
+    const reading = (choice: ReadingChoice) =>
+      html`<p>${button(`Read as ${choice.name}`, () => choose(choice), { kind: "outlined" })} <code>${choice.json}</code></p>`;
     const dialect = (input: "plain" | "avro") =>
       button(`Read as ${DIALECTS[input]}`, () => model.edit({ input }), { kind: "outlined" });
     if (firstError(model, "record")?.kind === "ambiguous")
       return html`<div class="choices"><p>${dialect("plain")} ${dialect("avro")}</p></div>`;
     return model.report?.message?.choices.length
-      ? html`<div class="choices">${model.report.message.choices.map(framing)}</div>`
+      ? html`<div class="choices">${model.report.message.choices.map(reading)}</div>`
       : nothing;
   }
 

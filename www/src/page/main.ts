@@ -20,6 +20,9 @@ const FACTORIES: Record<Exclude<ViewName, "message">, () => Promise<{ createView
   registry: () => import("../registry/registry-view.js"),
 };
 
+/** The first bytes of a container file and of gzip, read as text. */
+const CONTAINER_STARTS = ["Obj\x01", "\x1f\ufffd\b"];
+
 const part = (id: string) => document.getElementById(id) as HTMLElement;
 const searchFor = (view: ViewName) => (view === "message" ? "" : `?view=${view}`);
 const cases = new CaseHistory();
@@ -79,7 +82,7 @@ function openCase(input: Case, example?: Example): void {
 async function offerFile(file: File): Promise<boolean> {
   const start = await file.slice(0, 1000).text();
   if (isCaseFile(start)) openCase(fromCaseFile(await readText(file, file.name)));
-  else if (start.startsWith("Obj\x01")) (await go("file"))?.takeFiles([file]);
+  else if (CONTAINER_STARTS.some((magic) => start.startsWith(magic))) (await go("file"))?.takeFiles([file]);
   else if (start.includes('"avro-playground-workspace"')) (await go("registry"))?.takeFiles([file]);
   else return false;
   return true;

@@ -11,6 +11,7 @@ export const FRAMINGS = {
   "apicurio-long": "Apicurio 8-byte id",
   glue: "AWS Glue",
   "glue-zlib": "AWS Glue, zlib",
+  azure: "Azure preamble",
 };
 
 export const DIALECTS = { plain: "Plain JSON", avro: "Avro JSON" };

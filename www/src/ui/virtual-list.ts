@@ -18,6 +18,8 @@ export interface ListOptions<T> {
   draw: (item: T, index: number) => { content: TemplateResult | string; classes?: string };
   pointed?: (index: number | undefined) => void;
   chosen?: (item: T) => void;
+  /** Told the items on screen, each time that they are drawn. */
+  drawn?: (items: T[]) => void;
 }
 
 let lastList = 0;
@@ -169,6 +171,7 @@ export class VirtualList<T> {
       html`${header}<div class="items" role="presentation" .style=${`height:${height}px;padding-top:${above}px`}>${items}</div>`,
       dom,
     );
+    this.#options.drawn?.(items.flatMap((_, offset) => this.item(first * this.#perLine + offset) ?? []));
     if (this.#options.header) dom.ariaRowCount = String(this.#count + 1);
     const active = `${this.#id}-${this.#active}`;
     if (dom.querySelector(`#${active}`)) dom.setAttribute("aria-activedescendant", active);

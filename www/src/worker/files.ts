@@ -1,62 +1,78 @@
-// The File view's work. A file is read through once to count and index it; rows are decoded again on demand.
-import { type ContainerHeader, type Dialect, formatJson, memberValues } from "../../wasm/full.js";
-import { readContainer, type WriteOptions, writeContainer } from "../library/container.js";
+// The File view's reading. A file is read through once to count and index it; rows are decoded again on demand.
+import {
+  type BytesValue,
+  type Columns,
+  type ContainerHeader,
+  type ContainerReader,
+  type Dialect,
+  formatJson,
+  type RecordForm,
+  type Table,
+} from "../../wasm/full.js";
+import { type ContainerEvent, chunks, eventsOf, newReader } from "../library/container.js";
 import { Schema } from "../library/schema.js";
 import { fullEngine } from "./engines.js";
+import { explained, startOutput } from "./outputs.js";
 
 /** Bytes of the file between two places that paging can return to. */
 const INDEX_STEP = 1 << 18;
 const LISTED = 200;
 const MATCHES = 1000;
+const WHOLE_ROW = 400;
 
 export interface FileSource {
   file: Blob;
   reader: string;
   readerRoot?: string;
   dialect: Dialect;
+  readable: boolean;
 }
 
 export interface FileRow {
   /** Counted from 0. */
   index: number;
   cells: string[];
-  unreadable?: boolean;
+  /** Such a row has one cell: why it cannot be read, or a record that does not fit the columns. */
+  kind?: "unreadable" | "whole";
 }
 
 export interface Progress {
   offset: number;
   rows: number;
-  state: "running" | "finished" | "cancelled" | "failed";
+  state: "running" | "finished" | "cancelled" | "capped" | "failed";
   failure?: string;
+}
+
+/** The first of some messages, and how many there are. */
+export interface Listing {
+  messages: string[];
+  count: number;
 }
 
 export interface FileStatus extends Progress {
   blocks: number;
-  unreadable: number;
-  damage: string[];
-  damageCount: number;
+  /** Records that the reader schema cannot read. */
+  unresolved: number;
+  /** Records with an invalid value. */
+  invalid: number;
+  damage: Listing;
+  joins: Listing;
   search?: Progress & { matches: number };
 }
 
-interface Batch {
-  block: number;
-  count: number;
-  lines: () => string[];
-  unreadable?: boolean;
-}
+type Batch = Extract<ContainerEvent, { type: "records" | "unreadable" }> & { count: number };
 
 interface OpenFile {
   file: Blob;
-  options: { reader?: Schema; dialect: Dialect };
-  columns: number;
+  reader: ContainerReader;
+  form: RecordForm;
+  table: Table;
   index: { row: number; block: number }[];
   status: FileStatus;
   matches: FileRow[];
 }
 
 let open: OpenFile | undefined;
-/** Exports and files being written, which can run side by side. */
-const outputs = new Map<number, AsyncGenerator<Uint8Array>>();
 const decoder = new TextDecoder();
 
 function current(): OpenFile {
@@ -64,23 +80,56 @@ function current(): OpenFile {
   return open;
 }
 
-async function* batches(
-  { file, options }: OpenFile,
-  from?: number,
-  damaged?: (message: string) => void,
-): AsyncGenerator<Batch> {
+const linesOf = (batch: Batch) =>
+  batch.type === "records" ? decoder.decode(batch.jsonLines).split("\n", batch.count) : [batch.message];
+
+async function* fed(file: Blob, progress?: Progress): AsyncGenerator<Uint8Array> {
+  try {
+    for await (const chunk of chunks(file)) {
+      yield chunk;
+      if (progress) progress.offset += chunk.length;
+    }
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+async function* batchesOf(events: AsyncIterable<ContainerEvent>, status?: FileStatus): AsyncGenerator<Batch> {
   let rested = performance.now();
-  for await (const event of readContainer(file, { ...options, from })) {
-    if (event.type === "records")
-      yield { ...event, lines: () => decoder.decode(event.jsonLines).split("\n", event.count) };
-    else if (event.type === "unreadable")
-      yield { block: event.block, count: 1, lines: () => [event.message], unreadable: true };
-    else if (event.type === "damage") damaged?.(event.message);
+  for await (const event of events) {
+    if (status) note(status, event);
+    if (event.type === "records" || event.type === "unreadable") yield { count: 1, ...event };
     // Lets the worker hear from the page, and so be cancelled.
     if (performance.now() - rested > 50) {
       await new Promise((resume) => setTimeout(resume));
       rested = performance.now();
     }
+  }
+}
+
+function note(status: FileStatus, event: ContainerEvent): void {
+  const list = (listing: Listing, message: string) =>
+    ++listing.count <= LISTED && listing.messages.push(message);
+  if (event.type === "header" && event.note) list(status.joins, event.note);
+  if (event.type === "damage") list(status.damage, event.message);
+  if (event.type !== "unreadable") return;
+  status[event.kind === "resolution" ? "unresolved" : "invalid"]++;
+  if (event.kind !== "resolution") list(status.damage, `Row ${event.row} is invalid. ${event.message}`);
+}
+
+/** The file again, from one of its blocks or from its start. Each batch comes with the reader that gave it. */
+async function* reread(
+  { file, reader }: OpenFile,
+  form: RecordForm,
+  block = 0,
+  progress?: Progress,
+): AsyncGenerator<Batch & { reader: ContainerReader }> {
+  const again = reader.seek(block, form);
+  try {
+    for await (const batch of batchesOf(eventsOf(again, fed(file.slice(again.offset), progress))))
+      yield { ...batch, reader: again };
+  } finally {
+    again.free();
   }
 }
 
@@ -94,60 +143,57 @@ async function pass(
       if (progress.state !== "running") return;
       visit(batch);
       progress.rows += batch.count;
-      progress.offset = batch.block;
     }
     if (progress.state === "running") progress.state = "finished";
   } catch (error) {
-    Object.assign(progress, { state: "failed", failure: String(error) });
+    Object.assign(progress, { state: "failed", failure: (error as Error).message });
   }
 }
 
-function row({ columns }: OpenFile, index: number, line: string, unreadable?: boolean): FileRow {
-  return { index, unreadable, cells: columns > 0 && !unreadable ? memberValues(line) : [line.slice(0, 400)] };
+function row({ table }: OpenFile, index: number, line: string, { type }: Batch): FileRow {
+  if (type === "unreadable") return { index, kind: type, cells: [line] };
+  const cells = table.cells(line);
+  if (cells) return { index, cells };
+  return { index, kind: "whole", cells: [line.length > WHOLE_ROW ? `${line.slice(0, WHOLE_ROW)}…` : line] };
 }
 
-export async function openFile({
-  file,
-  reader,
-  readerRoot: root,
-  dialect,
-}: FileSource): Promise<ContainerHeader | undefined> {
+export async function openFile(
+  source: FileSource,
+): Promise<{ header: ContainerHeader; columns: Columns } | undefined> {
+  const { file, readerRoot: root, dialect } = source;
   await fullEngine();
   cancelFileWork();
-  const options = {
-    reader: reader.trim() ? Schema.parse(reader, { root, lenient: true }) : undefined,
-    dialect,
+  const schema = source.reader.trim() ? Schema.parse(source.reader, { root, lenient: true }) : undefined;
+  const form = source.readable ? "readable" : "exact";
+  const reader = newReader({ reader: schema, dialect }, form);
+  const [damage, joins] = [
+    { messages: [], count: 0 },
+    { messages: [], count: 0 },
+  ];
+  const status: FileStatus = {
+    offset: 0,
+    rows: 0,
+    state: "running",
+    blocks: 0,
+    unresolved: 0,
+    invalid: 0,
+    damage,
+    joins,
   };
-  for await (const header of readContainer(file, options)) {
-    if (header.type !== "header") continue;
-    const status: FileStatus = {
-      offset: 0,
-      rows: 0,
-      state: "running",
-      blocks: 0,
-      unreadable: 0,
-      damage: [],
-      damageCount: 0,
-    };
-    const opened: OpenFile = {
-      file,
-      options,
-      columns: header.columns.length,
-      index: [],
-      status,
-      matches: [],
-    };
-    cancelFileWork();
-    open = opened;
-    const damaged = (message: string) => ++status.damageCount <= LISTED && status.damage.push(message);
-    void pass(status, batches(opened, undefined, damaged), ({ block, unreadable }) => {
-      if (block !== status.offset) status.blocks++;
-      if (unreadable) status.unreadable++;
-      if (block >= (opened.index.at(-1)?.block ?? -INDEX_STEP) + INDEX_STEP)
-        opened.index.push({ row: status.rows, block });
-    });
-    return header;
-  }
+  const events = eventsOf(reader, fed(file, status));
+  const [{ value: header }, table] = [await events.next(), reader.table()];
+  if (header?.type !== "header" || !table) return undefined;
+  const opened: OpenFile = { file, reader, form, table, index: [], status, matches: [] };
+  cancelFileWork();
+  open = opened;
+  let last = 0;
+  void pass(status, batchesOf(events, status), ({ block }) => {
+    if (block !== last) status.blocks++;
+    last = block;
+    if (block >= (opened.index.at(-1)?.block ?? -INDEX_STEP) + INDEX_STEP)
+      opened.index.push({ row: status.rows, block });
+  });
+  return { header, columns: table.columns() };
 }
 
 export function fileStatus(): FileStatus {
@@ -161,22 +207,21 @@ export function cancelFileWork(): void {
 }
 
 /** Decodes rows again, from the nearest place in the index. */
-async function lines(
-  opened: OpenFile,
+async function rowsAt<T>(
+  form: RecordForm,
   from: number,
   length: number,
-): Promise<{ line: string; unreadable?: boolean }[]> {
+  take: (line: string, batch: Batch & { reader: ContainerReader }, index: number) => T,
+): Promise<T[]> {
+  const opened = current();
   const start = opened.index.findLast((place) => place.row <= from);
-  const found = [];
+  const found: T[] = [];
   let first = start?.row ?? 0;
-  for await (const { count, lines, unreadable } of batches(opened, start?.block)) {
-    if (first + count > from)
-      found.push(
-        ...lines()
-          .slice(Math.max(0, from - first), from + length - first)
-          .map((line) => ({ line, unreadable })),
-      );
-    first += count;
+  for await (const batch of reread(opened, form, start?.block)) {
+    const lines = first + batch.count > from ? linesOf(batch) : [];
+    for (const line of lines.slice(Math.max(0, from - first), from + length - first))
+      found.push(take(line, batch, from + found.length));
+    first += batch.count;
     if (first >= from + length) break;
   }
   return found;
@@ -185,81 +230,86 @@ async function lines(
 export async function fileRows(from: number, length: number): Promise<FileRow[]> {
   const opened = current();
   if (opened.status.search) return opened.matches.slice(from, from + length);
-  return (await lines(opened, from, length)).map(({ line, unreadable }, offset) =>
-    row(opened, from + offset, line, unreadable),
-  );
+  return rowsAt(opened.form, from, length, (line, batch, index) => row(opened, index, line, batch));
 }
 
-/** One whole record, laid out: as the reader gets it, or as the writer wrote it. */
-export async function fileRecord(index: number, as: "read" | "written"): Promise<string> {
-  const opened = current();
-  const [found] = await lines(
-    as === "read" ? opened : { ...opened, options: { dialect: opened.options.dialect } },
-    index,
-    1,
-  );
-  return found?.unreadable ? found.line : (formatJson(found?.line ?? "") ?? "");
+/** One whole record, laid out, or why it cannot be read. */
+export async function fileRecord(index: number): Promise<string> {
+  const laidOut = (line: string, { type }: Batch) => (type === "records" && formatJson(line)) || line;
+  return (await rowsAt(current().form, index, 1, laidOut))[0] ?? "";
 }
 
-/** Narrows the rows to the first thousand whose JSON contains `text`, in any case. */
-export function searchFile(text: string): void {
+export interface StoredRecord {
+  /** Of the file that the record is in, where several were joined. */
+  schema: string;
+  hex: string;
+  values: BytesValue[];
+}
+
+export async function storedRecord(index: number): Promise<StoredRecord | undefined> {
+  const stored = (hex: string, { reader }: { reader: ContainerReader }) => {
+    const { schema } = reader.header();
+    return { schema: formatJson(schema) ?? schema, hex, values: reader.bytesIn(hex) };
+  };
+  return (await rowsAt("hex", index, 1, stored))[0];
+}
+
+function matchesIn({ table }: OpenFile, batch: Batch, query: string): number[] {
+  if (batch.type === "records") return [...table.matching(batch.jsonLines, query)];
+  return batch.message.toLowerCase().includes(query.toLowerCase()) ? [0] : [];
+}
+
+/** Narrows the rows to the first thousand that match. */
+export function searchFile(query: string): void {
   const opened = current();
   if (opened.status.search) opened.status.search.state = "cancelled";
-  const search: FileStatus["search"] = text
+  const search: FileStatus["search"] = query.trim()
     ? { offset: 0, rows: 0, state: "running", matches: 0 }
     : undefined;
   [opened.status.search, opened.matches] = [search, []];
   if (!search) return;
-  const wanted = text.toLowerCase();
-  void pass(search, batches(opened), (batch) => {
-    for (const [offset, line] of batch.lines().entries()) {
-      if (search.matches === MATCHES) search.state = "cancelled";
-      else if (line.toLowerCase().includes(wanted))
-        search.matches = opened.matches.push(row(opened, search.rows + offset, line, batch.unreadable));
-    }
+  void pass(search, reread(opened, opened.form, 0, search), (batch) => {
+    const found = matchesIn(opened, batch, query);
+    const lines = found.length > 0 ? linesOf(batch) : [];
+    if (search.matches + found.length > MATCHES) search.state = "capped";
+    for (const at of found.slice(0, MATCHES - search.matches))
+      search.matches = opened.matches.push(row(opened, search.rows + at, lines[at] ?? "", batch));
   });
 }
 
-export function startExport(id: number): void {
-  const { file, options } = current();
-  async function* lines() {
-    for await (const event of readContainer(file, options))
-      if (event.type === "records") yield event.jsonLines;
+async function* allRecords(opened: OpenFile): AsyncGenerator<Uint8Array, number> {
+  let records = 0;
+  for await (const batch of reread(opened, "exact")) {
+    if (batch.type !== "records") continue;
+    records += batch.count;
+    yield batch.jsonLines;
   }
-  outputs.set(id, lines());
+  return records;
 }
 
-export async function startWriting(
-  id: number,
-  { schema, root }: { schema: string; root?: string },
-  json: Blob,
-  options: WriteOptions,
-): Promise<void> {
-  await fullEngine();
-  outputs.set(id, writeContainer(Schema.parse(schema, { root, lenient: true }), json, options));
-}
-
-export async function endOutput(id: number): Promise<void> {
-  await outputs.get(id)?.return(undefined);
-  outputs.delete(id);
-}
-
-/** The next megabyte or so of an export or a written file. The page pulls, so nothing piles up. */
-export async function nextOutput(id: number): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  const output = outputs.get(id);
-  if (!output) throw new Error("The engine was restarted. Try again.");
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  while (size < 1 << 20) {
-    const next = await output.next();
-    if (next.done) break;
-    parts.push(next.value);
-    size += next.value.length;
+/** A search looks at rows as they are shown, and an export is exact, so the file is read both ways in step. */
+async function* matchingRecords(opened: OpenFile, query: string): AsyncGenerator<Uint8Array, number> {
+  const [shown, encoder] = [reread(opened, opened.form), new TextEncoder()];
+  let [wanted, searched, first, records] = [[] as number[], 0, 0, 0];
+  try {
+    for await (const batch of reread(opened, "exact")) {
+      const end = first + batch.count;
+      while (searched < end) {
+        const { value: next } = await shown.next();
+        wanted = wanted.concat(matchesIn(opened, next, query).map((at) => searched + at));
+        searched += next.count;
+      }
+      const own = batch.type === "records" ? wanted.filter((index) => index < end) : [];
+      const lines = own.length > 0 ? linesOf(batch) : [];
+      yield encoder.encode(own.map((index) => `${lines[index - first]}\n`).join(""));
+      [wanted, first, records] = [wanted.filter((index) => index >= end), end, records + own.length];
+    }
+  } finally {
+    await shown.return(undefined);
   }
-  const joined = new Uint8Array(size);
-  parts.reduce((offset, part) => {
-    joined.set(part, offset);
-    return offset + part.length;
-  }, 0);
-  return size > 0 ? joined : undefined;
+  return records;
+}
+
+export function startExport(id: number, query: string): void {
+  startOutput(id, query ? matchingRecords(current(), query) : allRecords(current()));
 }

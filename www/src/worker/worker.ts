@@ -4,11 +4,21 @@ import { toLink } from "../library/links.js";
 import { setUrls } from "./engines.js";
 import * as evaluations from "./evaluations.js";
 import * as files from "./files.js";
+import { endOutput, nextOutput, startWriting } from "./outputs.js";
 import type { Reply, Request } from "./protocol.js";
 import * as schemaFiles from "./schema-files.js";
 import * as workspaces from "./workspaces.js";
 
-const api = { ...evaluations, ...files, ...schemaFiles, ...workspaces, toLink };
+const api = {
+  ...evaluations,
+  ...files,
+  ...schemaFiles,
+  ...workspaces,
+  endOutput,
+  nextOutput,
+  startWriting,
+  toLink,
+};
 export type Api = typeof api;
 
 const reply = (message: Reply) => postMessage(message);

@@ -1,0 +1,238 @@
+//! Chooses among the ways of reading one message's text, by what the writer's schema makes of each.
+
+use super::escapes::LOST;
+use super::notation::{Standing, Stop, spellings};
+use super::{Framing, Notation, Payload, Readings, Spelling};
+use crate::dialect::Dialect;
+use crate::error::{Error, ErrorKind, Remedy};
+use crate::limits::MESSAGE_SIZE;
+use crate::plan::Plan;
+use crate::text::{Span, count, shorten};
+
+#[derive(Clone, Copy, Default)]
+pub struct Fit {
+    /// Whether the bytes are all read, as one record or as several with good evidence.
+    pub is_whole: bool,
+    pub is_one_record: bool,
+    /// Whether they could be the start of a message.
+    pub is_viable: bool,
+    /// Whether they start with a header that chance would not give.
+    pub has_header: bool,
+}
+
+pub struct Message {
+    pub spelling: Spelling,
+    pub fit: Fit,
+    /// If there are any, these are all the readings that remain, and the user must choose.
+    pub rivals: Vec<Spelling>,
+    /// An unlikely reading in which the text is a record too.
+    pub also: Option<&'static str>,
+    /// Whether the text has a usual spelling at all, and whether that leaves no doubt of these bytes.
+    pub is_usual: bool,
+    is_certain: bool,
+}
+
+pub struct Judge<'a> {
+    /// The whole paste, which errors point into.
+    pub whole: &'a str,
+    /// The writer's own, if there is a usable writer schema to judge by.
+    pub plan: Option<&'a Plan>,
+    pub notation: Option<Notation>,
+    pub framing: Option<Framing>,
+}
+
+impl Spelling {
+    pub fn is_container(&self) -> bool {
+        self.bytes.starts_with(b"Obj\x01") || self.bytes.starts_with(&[0x1f, 0x8b, 8])
+    }
+
+    pub fn readings(&self, plan: &Plan, framing: Option<Framing>) -> Result<Readings, Error> {
+        Readings::of(plan, &self.bytes, framing, self.cut.is_some())
+    }
+
+    /// The start of what the writer reads, to tell this reading from another.
+    pub fn preview(&self, plan: &Plan, framing: Option<Framing>, dialect: Dialect) -> Option<String> {
+        let readings =
+            self.readings(plan, framing).ok().filter(|it| self.cut.is_none() && it.best.error.is_none())?;
+        Some(readings.best.preview(plan, &self.bytes, dialect))
+    }
+}
+
+impl Judge<'_> {
+    /// Where `part` of the paste lies in it.
+    pub fn span_of(&self, part: &str) -> Span {
+        let start = part.as_bytes().first().and_then(|first| self.whole.as_bytes().element_offset(first));
+        let start = start.unwrap_or(self.whole.trim_end().len());
+        Span::new(start, self.whole.len().min(start + part.len()))
+    }
+
+    fn fit(&self, spelling: &Spelling) -> Fit {
+        let has_header = spelling.is_container() || Framing::apparent(&spelling.bytes).is_some();
+        let Some(Ok(Readings { best, .. })) = self.plan.map(|plan| spelling.readings(plan, self.framing))
+        else {
+            return Fit { has_header, ..Fit::default() };
+        };
+        let is_whole = spelling.cut.is_none() && best.error.is_none();
+        let has_header = if is_whole { best.has_header() } else { has_header || best.has_header() };
+        Fit {
+            is_whole,
+            is_one_record: is_whole && best.records == 1,
+            is_viable: best.is_viable(),
+            has_header,
+        }
+    }
+
+    fn refusal(&self, text: &str, stop: Stop) -> Error {
+        let (place, message) = match (text.find('\u{fffd}'), text.find("[B@")) {
+            (Some(at), _) => (&text[at..at + 3], format!("This cannot be read: {LOST}.")),
+            (_, Some(at)) => (
+                &text[at..at + 3],
+                "`[B@` is how Java prints an array's address, not its bytes. Print them with `Arrays.toString`.".to_owned(),
+            ),
+            _ => (stop.place, format!("This cannot be read as {}: {}.", stop.notation.name(), stop.why)),
+        };
+        Error::new(ErrorKind::Syntax, message).at(self.span_of(place))
+    }
+
+    pub fn message(&self, text: &str) -> Result<Message, Error> {
+        self.choose(text, spellings(text, self.notation).map_err(|stop| self.refusal(text, stop))?)
+    }
+
+    /// A tool such as `kcat` prints bytes as UTF-8, where they are that. Text that has invisible characters is not.
+    pub(super) fn member(&self, text: &str) -> Result<Message, Error> {
+        let mut spellings = spellings(text, self.notation).map_err(|stop| self.refusal(text, stop))?;
+        if !spellings
+            .iter()
+            .any(|it| it.is_usual() && it.bytes.iter().any(|byte| matches!(byte, 0x80..=0xa0)))
+        {
+            spellings
+                .iter_mut()
+                .filter(|it| it.standing == Standing::Second)
+                .for_each(|it| it.standing = Standing::Usual);
+        }
+        self.choose(text, spellings)
+    }
+
+    fn choose(&self, text: &str, spellings: Vec<Spelling>) -> Result<Message, Error> {
+        spellings.iter().try_for_each(|spelling| MESSAGE_SIZE.check(spelling.bytes.len()))?;
+        let all: Vec<(Fit, Spelling)> =
+            spellings.into_iter().map(|spelling| (self.fit(&spelling), spelling)).collect();
+        let is_usual = all.iter().any(|(_, spelling)| spelling.is_usual());
+        let is_believed = |fit: &Fit, it: &Spelling| match it.standing {
+            Standing::Usual | Standing::Second => true,
+            Standing::Remote => fit.has_header,
+            Standing::Suspect => false,
+        };
+        let rank = |(fit, it): &(Fit, Spelling)| {
+            let is_believed = is_believed(fit, it);
+            let is_whole = fit.is_whole && is_believed;
+            (is_whole, is_whole && fit.is_one_record, is_believed && fit.has_header, it.is_usual())
+        };
+        let Some(top) = all.iter().map(rank).max() else { return Err(MESSAGE_SIZE.error()) };
+        let (mut best, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| rank(it) == top);
+        let mut wholes = others.iter().filter(|(fit, _)| fit.is_one_record).map(|(_, spelling)| spelling);
+        let (is_whole, has_header) = (top.0, top.2);
+        let rivals = match () {
+            _ if is_whole
+                && best.len() == 1
+                && !wholes.clone().any(|it| it.standing == Standing::Suspect) =>
+            {
+                Vec::new()
+            }
+            _ if is_whole || best[0].0.is_whole => {
+                best.iter().map(|(_, it)| it).chain(wholes.clone()).cloned().collect()
+            }
+            // Next to a header, a record in a remote spelling is only luck.
+            _ if has_header && wholes.clone().all(|it| it.standing == Standing::Remote) => Vec::new(),
+            _ if wholes.clone().next().is_some() => wholes.clone().chain([&best[0].1]).cloned().collect(),
+            _ => Vec::new(),
+        };
+        let also = wholes
+            .find(|it| it.standing != Standing::Second)
+            .filter(|_| is_whole && !has_header)
+            .map(|spelling| spelling.name);
+        let (fit, mut spelling) = best.remove(0);
+        if spelling.cut.is_some() {
+            // Only the bytes on which the likeliest readings agree are certain.
+            for (_, other) in best.iter().filter(|(_, other)| other.notation == spelling.notation) {
+                spelling
+                    .bytes
+                    .truncate(spelling.bytes.iter().zip(&other.bytes).take_while(|(a, b)| a == b).count());
+            }
+        }
+        // Any word is base64, and any sentence in quotes is escaped text.
+        let is_plain_text = match spelling.notation {
+            Notation::Base64 => {
+                text.trim().trim_matches(['"', '\'']).bytes().all(|byte| byte.is_ascii_lowercase())
+            }
+            Notation::Escapes => !text.contains('\\'),
+            _ => false,
+        };
+        let is_certain = best.is_empty()
+            && (has_header || self.notation.is_some() || spelling.is_usual() && !is_plain_text);
+        Ok(Message { spelling, fit, rivals, also, is_usual: is_usual || has_header && is_whole, is_certain })
+    }
+}
+
+impl Message {
+    /// Whether choosing this rival's notation is enough to choose it.
+    pub fn is_only_one_in(&self, notation: Notation) -> bool {
+        self.rivals.iter().filter(|rival| rival.notation == notation).count() == 1
+    }
+
+    fn ambiguity(&self, plan: &Plan, framing: Option<Framing>) -> Error {
+        let each =
+            self.rivals.iter().map(|rival| match (rival.preview(plan, framing, Dialect::Plain), rival.cut) {
+                (Some(json), _) if self.is_only_one_in(rival.notation) => {
+                    format!("As {} it is `{json}`.", rival.name)
+                }
+                (Some(json), _) => {
+                    format!(
+                        "As {} it is `{json}`, from the hex `{}`.",
+                        rival.name,
+                        shorten(&hex::encode(&rival.bytes), 400)
+                    )
+                }
+                (None, Some(why)) => format!("As {} it is cut short: {why}.", rival.name),
+                (None, None) => format!("As {} it is not a record of this schema.", rival.name),
+            });
+        let message =
+            format!("It is not certain how this text is written. {}", each.collect::<Vec<_>>().join(" "));
+        match self.rivals.iter().all(|rival| self.is_only_one_in(rival.notation)) {
+            true => {
+                Error::new(ErrorKind::Ambiguous, message + " Choose the notation.").needing(Remedy::Notation)
+            }
+            false => Error::new(ErrorKind::Ambiguous, message + " Give the one that you mean as plain hex."),
+        }
+    }
+
+    /// Says that the text is cut, if it is.
+    pub fn cut(&self, readings: Option<&Readings>) -> Option<Error> {
+        let (why, length) = (self.spelling.cut?, self.spelling.bytes.len());
+        let best = readings.filter(|it| it.unfinished.is_none()).map(|it| &it.best);
+        let rest = match best.and_then(|best| Some((best.is_viable(), best.error.as_ref()?))) {
+            Some((true, Error { path: Some(path), .. })) => format!(" They end in `{path}`."),
+            Some((false, error)) => format!(" Even those do not fit the schema. {error}"),
+            _ => String::new(),
+        };
+        let message =
+            format!("The text is cut short: {why}. It gives only the first {}.{rest}", count(length, "byte"));
+        let span = Span::new(length, length);
+        Some(Error::new(ErrorKind::Truncated, message + " Copy or print the whole message.").at(span))
+    }
+
+    /// The bytes to decode, if there is no doubt about them.
+    pub fn settled<'a>(&'a self, plan: &Plan, readings: &'a Readings) -> Result<Payload<'a>, Error> {
+        if !self.rivals.is_empty() {
+            return Err(self.ambiguity(plan, readings.given));
+        }
+        match self.cut(Some(readings)) {
+            Some(cut) => Err(cut),
+            None => readings.settled_as(
+                plan,
+                &self.spelling.bytes,
+                (!self.is_certain).then_some(self.spelling.name),
+            ),
+        }
+    }
+}
