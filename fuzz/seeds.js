@@ -50,6 +50,10 @@ export const SEEDS = {
     "0000000 0202 0061\n*\n0000021",
     "00000000  02 02  |..|\n00000002",
     "0x02, 0x02\nAAA=",
+    '{"records": [{"key": null, "value": "AgJhAAA=", "headers": [[2, 2]]}]}',
+    "WARN é value=b'\\x02\\x02a\\0...' data: 02 02 61",
+    "0000000 002 002   a  \\0  \\0\n0000005",
+    "   2   2  97   0   0",
   ],
   container: [
     ...readdirSync(new URL("../tests/data/codecs", import.meta.url))

@@ -4,6 +4,6 @@ import { ensurePackages, ensureRust } from "./lib/setup.js";
 
 ensurePackages();
 ensureRust();
-buildEngines();
+await buildEngines();
 // Vite can be imported only once the packages are installed.
 await (await import("./lib/bundles.js")).bundleAll();

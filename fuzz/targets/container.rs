@@ -5,7 +5,8 @@ use avro_playground::dialect::{Dialect, InputDialect};
 use avro_playground::schema::Schema;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let (mut reader, mut chunks, mut out) = (Reader::new(None, Dialect::Plain, Form::Readable), data.chunks(500), Vec::new());
+    let (mut reader, mut chunks, mut out) =
+        (Reader::new(None, Dialect::Plain, Form::Readable), data.chunks(500), Vec::new());
     loop {
         match reader.next(&mut out) {
             Err(_) | Ok(Event::Done) => break,

@@ -1,6 +1,7 @@
 //! Any text in the Bytes tab.
 #![no_main]
-use avro_playground::report::{Case, Evaluation};
+use avro_playground::case::Case;
+use avro_playground::report::Evaluation;
 
 libfuzzer_sys::fuzz_target!(|bytes: &str| {
     // A dump's `*` can repeat a line up to 64 MiB, which takes minutes in an instrumented build.
@@ -9,5 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &str| {
         return;
     }
     let writer = r#"{"type": "map", "values": ["null", "string", "long"]}"#.to_owned();
-    Evaluation::new(Case { writer, bytes: bytes.to_owned(), ..Case::default() }).report(10);
+    let evaluation = Evaluation::new(Case { writer, bytes: bytes.to_owned(), ..Case::default() });
+    evaluation.summary(10);
+    evaluation.decoded(1);
 });

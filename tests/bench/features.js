@@ -27,6 +27,20 @@ export const ordersCase = (size) => ({
   record: `[\n${records(SHAPES.nested, { size }).join(",\n")}\n]`,
 });
 
+const ORDER = JSON.stringify(SHAPES.nested.schema);
+
+function lambdaEvent(count) {
+  const schema = Schema.parse(ORDER);
+  const entry = (json, offset) => ({
+    topic: "orders",
+    offset,
+    key: "AAAAAAEC",
+    value: Buffer.from(schema.frame(schema.encode(json), { framing: "confluent", id: 7 })).toString("base64"),
+    headers: [{ source: [119, 101, 98] }],
+  });
+  return JSON.stringify({ records: { "orders-0": records(SHAPES.nested, { count }).map(entry) } }, null, 2);
+}
+
 export function registryReply(subjects, versions) {
   const schema = (subject, version) =>
     JSON.stringify({
@@ -155,6 +169,18 @@ const FEATURES = [
     "Dead-letter list, messages",
     1000,
     (size) => () => evaluate({ writer: '"string"', bytes: "AAAAAAcEaGk=\n".repeat(size) }),
+  ],
+  [
+    "A Lambda event, messages",
+    1000,
+    (size, bytes = lambdaEvent(size)) =>
+      () =>
+        evaluate({ writer: ORDER, bytes }),
+  ],
+  [
+    "Command: decode an event, messages",
+    1000,
+    (size) => command({ a: ORDER, b: lambdaEvent(size) }, "decode a b"),
   ],
   [
     "A link there and back, bytes",

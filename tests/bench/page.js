@@ -110,8 +110,12 @@ export async function peakOfFileView(browser, site, path) {
   do peak = Math.max(peak, await page.waitForTimeout(100).then(() => pageMegabytes(browser)));
   while (await page.locator("progress").count());
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
+  const searching = performance.now();
+  await page.locator("#file input[type=search]").fill("in no record");
+  await page.locator(".empty", { hasText: "No record matches" }).waitFor();
+  const searched = ((performance.now() - searching) / 1000).toFixed(1);
   await page.close();
-  return `the File view peaks at ${peak} MB, with first rows in ${firstRows} ms and all in ${seconds} s`;
+  return `the File view peaks at ${peak} MB, with first rows in ${firstRows} ms, all in ${seconds} s, and a search in ${searched} s`;
 }
 
 async function manyEdits(browser, site) {

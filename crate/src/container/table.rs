@@ -58,6 +58,8 @@ impl Builder<'_> {
         if let Some(manifest) = self.manifest
             && path.split_once('.').is_some_and(|(outer, field)| {
                 outer == DATA_FILE && is_statistic(field) && !field.contains('.')
+// A wide table's counts would leave no room for its bounds.
+&& (field.ends_with("_bounds") || manifest.names().count() <= TABLE_COLUMNS / 10)
             })
         {
             self.names.extend(manifest.names().map(within));

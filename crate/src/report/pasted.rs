@@ -58,7 +58,11 @@ impl Builder<'_> {
             notation: spelling.notation,
             framing: None,
             id: None,
-            summary: format!("Read as {}{origin}.", spelling.name),
+            summary: format!(
+                "{} as {}{origin}.",
+                if message.rivals.is_empty() { "Read" } else { "Until you choose, shown" },
+                spelling.name
+            ),
             choices: Vec::new(),
             is_container: spelling.is_container() && !message.fit.is_whole,
             is_cut: spelling.cut.is_some(),

@@ -16,19 +16,10 @@ export interface TableOptions {
 /** East Asian characters and emoji take two columns. */
 const widthOf = (text: string) => text.length + (text.match(/[\u2e80-\ud7ff\uff00-\uff60]/g)?.length ?? 0);
 
-/** A nested field's parents, which are shown fainter, and its own name. */
-const parts = (name: string) => [
-  name.slice(0, name.lastIndexOf(".") + 1),
-  name.slice(name.lastIndexOf(".") + 1),
-];
-
 export function recordTable({ names, fetch, chosen }: TableOptions): VirtualList<FileRow> {
   const cell = (text: string) => html`<span role="gridcell" title=${text}>${text}</span>`;
   const reason = (text: string) => html`<span role="gridcell" title=${unmarked(text)}>${prose(text)}</span>`;
-  const heading = (name: string) => {
-    const [parents, own] = parts(name);
-    return html`<span role="columnheader" title=${name}><i>${parents}</i>${own}</span>`;
-  };
+  const heading = (name: string) => html`<span role="columnheader" title=${name}>${name}</span>`;
   const fit = (rows: FileRow[]) => {
     if (rows.length === 0) return;
     const fitting = rows.filter(({ kind }) => !kind);

@@ -80,6 +80,11 @@ export class ResolvedPane {
     const ambiguous = report?.problems.find(({ kind }) => kind === "ambiguous");
     const failure =
       ambiguous ?? report?.problems.findLast(({ severity, range }) => severity === "error" && !range);
+    // The choices below say the rest.
+    const said =
+      ambiguous && report?.message?.choices.length
+        ? "It is not certain how to read this. Choose:"
+        : (failure?.message ?? "");
     const isResolved = Boolean(report?.isResolved);
     const absent =
       report?.problems.some(({ severity }) => severity === "error") && model.case.writer.trim()
@@ -95,7 +100,7 @@ export class ResolvedPane {
       <div class="bar"><span class="title">Resolved</span>
         ${select("Dialect of the output", DIALECTS, model.case.output ?? "plain", (output) => model.edit({ output }))}<span class="gap"></span>
         ${isResolved ? copyButton("Copy JSON", async () => (await model.session.ask("resolved"))?.trimEnd() ?? "") : nothing}${this.#context.layout.button("resolved")}</div>
-      <div class="body result">${own ? notice(own.tone, own.message) : failure && !isResolved ? notice("bad", failure.message) : nothing}${this.#choices()}
+      <div class="body result">${own ? notice(own.tone, own.message) : failure && !isResolved ? notice("bad", said) : nothing}${this.#choices()}
         ${report?.lineCount && !hasReadNothing ? lines : failure || !report ? nothing : empty(absent)}</div>
     </div>`;
   }
