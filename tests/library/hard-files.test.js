@@ -127,3 +127,24 @@ test("a schema with an error is not written to a file, and a file says how many 
   assert.deepEqual([refused.status, refused.out], [2, ""]);
   assert.equal(run("encode good.avsc --container", "1 2 3").err, "Wrote 3 records.\n");
 });
+
+test("zeros in place of a file's end are not records", async () => {
+  const lines = Array.from({ length: 200 }, (_, at) => `{"x":${at + 1}.5}`);
+  const file = await written(record("R", { x: "double" }), lines.join("\n"));
+  for (const zeros of [400, 816]) {
+    const { records, damage } = await readAll(Buffer.concat([file.subarray(0, -816), Buffer.alloc(zeros)]));
+    assert.deepEqual([records, damage.length], [zeros === 400 ? lines.slice(0, 100) : [], 1]);
+  }
+});
+
+test("another file is found after a cut or a line break, and near markers cost nothing", async () => {
+  const [one, two] = [await written('"int"', "1 2 3"), await written('"long"', "4")];
+  const read = async (...parts) => (await readAll(inPieces(Buffer.concat(parts)))).records.join();
+  assert.equal(await read(one, Buffer.from("\n"), two), "1,2,3,4");
+  assert.equal(await read(one.subarray(0, -17), two), "4");
+  const file = Buffer.from(codec("deflate"));
+  const marker = Buffer.from(file.subarray(-16));
+  for (let hit = 0; hit < 3; hit++) file[file.indexOf(marker) + hit] ^= 1;
+  assert.equal((await readAll(file)).records.length, 50);
+  assert.deepEqual((await readAll(Buffer.concat([gzipSync(one), Buffer.alloc(9)]))).damage, []);
+});

@@ -242,3 +242,63 @@ test("the command gives each paste's result", () => {
     },
   );
 });
+
+test("words, lengths and addresses in a log are not bytes", () => {
+  for (const [paste, pattern] of [
+    ["GenericMessage [payload=byte[142], headers={kafka_offset=12}]", /only the array's length/],
+    ["ConsumerRecord(topic = t, key = null, value = [B@6d06d69c)", /address/],
+    ["RecordHeader(key = src, value = [119, 101, 98])", /./],
+    ["ConsumerRecord(topic...", /./],
+    ["2024-05-01 12:00:01,123...", /./],
+    ["1,0204", /./],
+    ["00000020: 0204 06                                  ...", /lacks its first bytes/],
+  ]) {
+    const report = evaluate({ writer, bytes: paste });
+    assert.deepEqual([report.resolved, report.lines], [undefined, []], paste);
+    assert.match(said(report), pattern);
+    assert.doesNotMatch(said(report), /another schema/);
+  }
+  assert.equal(evaluate({ writer: '"long"', bytes: '{"id":1,"value":"42"}' }).resolved, undefined);
+});
+
+test("rows of a table or a log each give their message", () => {
+  const [one, two] = [hex(FIRST), hex(SECOND)];
+  for (const paste of [
+    `id,payload\n1,${one}\n2,${two}`,
+    "id,payload\n1,DlSgAQ==\n2,AgQG",
+    `INFO got ${first}\nINFO got AgQG`,
+    `12:${one}\n13:${two}`,
+    `12 ${one}\n13 ${two}`,
+    `00000000030a\t${one}\n00000000030c\t${two}`,
+    ` payload \n----------\n \\x${one}\n \\x${two}\n(2 rows)\n`,
+    `+----+------+\n| id | body |\n+----+------+\n|  1 | 0x${one} |\n|  2 | 0x${two} |\n+----+------+`,
+    "Can't deserialize data [[14, 84, -96, 1]] from topic [a]\nCan't deserialize data [[2, 4, 6]] from topic [a]",
+    json([{ payload: { B: "DlSgAQ==" } }, { payload: { B: "AgQG" } }]),
+  ]) {
+    const report = evaluate({ writer, bytes: paste });
+    assert.deepEqual([report.messages.map(({ outcome }) => outcome), said(report)], [RECORDS, ""], paste);
+  }
+});
+
+test("a row or an item with no message is never passed over in silence", () => {
+  for (const [paste, pattern] of [
+    [
+      json([{ value: first }, { offset: 2 }, { value: { a: 1 } }]),
+      /No message was found in `\[1\]` or `\[2\]`/,
+    ],
+    [`id,payload\n1,${first}\n2,\n3,${second}`, /No message was found in `line 3`/],
+    [`{"payload":"${first}"}\n{"offset":1,"paylo\n{"payload":"${second}"}`, /cannot be read: line 2/],
+    [`[{"value":"${first}"},{"offset":`, /1 of the 2 messages cannot be read/],
+  ])
+    assert.match(said(evaluate({ writer, bytes: paste })), pattern, paste);
+});
+
+test("literals that Python joins are one, and a widened negative byte can be chosen", () => {
+  for (const paste of [
+    String.raw`(b'\x0eT'\n b'\xa0'\n b'\x01')`,
+    String.raw`{'value': b'\x0eT' b'\xa0\x01'}`,
+  ])
+    assert.equal(evaluate({ writer, bytes: paste.replaceAll("\\n", "\n") }).resolved, RECORDS[0], paste);
+  const { resolved, message } = evaluate({ writer, bytes: "0e 54 ffffffa0 01" });
+  assert.deepEqual([resolved, message.choices[0].json], [undefined, RECORDS[0]]);
+});

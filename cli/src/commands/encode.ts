@@ -30,7 +30,7 @@ export const encode = command({
     root,
   },
   async run([schemaPath = "", path = "-"], { dialect, framing, id, to, container, codec, ...options }) {
-    const schema = await loadSchema(schemaPath, options);
+    const schema = await loadSchema(schemaPath, options, { lenient: !container && !codec });
     if (id && !framing) throw new Refusal("--id goes in a header, so it needs --framing.");
     if (container || codec) {
       if (framing || to) throw new Refusal("A container file takes neither --framing nor --to.");

@@ -3,7 +3,7 @@
 
 use super::Header;
 use crate::decode::from_readable;
-use crate::json::parts::{items, members};
+use crate::json::parts::{items, members, tokens};
 use crate::json::{Cursor, member, parse_document, quote, write_float, write_integer};
 use crate::logical::{Logical, Temporal, Unit};
 use hashbrown::HashMap;
@@ -74,6 +74,25 @@ fn bound(kind: &str, bytes: &[u8]) -> Option<String> {
     String::from_utf8(out).ok()
 }
 
+fn bytes_of(json: &str) -> Option<Vec<u8>> {
+    Some(from_readable(&json.starts_with('"').then(|| Cursor::new(json).string().ok())??))
+}
+
+fn in_hex(bytes: &[u8]) -> String {
+    format!("\"0x{}\"", hex::encode(bytes))
+}
+
+/// A manifest list has bounds for each partition, but not their types.
+fn untyped_bounds(partitions: &str) -> String {
+    let mut is_bound = false;
+    let each = tokens(partitions).map(|token| {
+        let bytes = bytes_of(token).filter(|_| is_bound && token != "\"bytes\"");
+        is_bound = token.ends_with("_bound\"") || is_bound && [":", "{", "\"bytes\""].contains(&token);
+        bytes.map_or_else(|| token.to_owned(), |bytes| in_hex(&bytes))
+    });
+    each.collect()
+}
+
 /// An object with each value put through `change`.
 fn mapped(object: &str, change: impl Fn(&str, &str) -> Option<String>) -> Option<String> {
     let each = members(object).map(|(key, value)| {
@@ -84,14 +103,24 @@ fn mapped(object: &str, change: impl Fn(&str, &str) -> Option<String>) -> Option
 
 impl Manifest {
     pub fn of(header: &Header) -> Option<Self> {
-        header.schema.fields(header.schema.root.node).iter().find(|field| field.name == DATA_FILE)?;
-        let (_, table) = header.metadata.iter().rfind(|(key, _)| key == "schema")?;
+        let fields = header.schema.fields(header.schema.root.node);
+        fields.iter().find(|field| [DATA_FILE, "manifest_path"].contains(&&*field.name))?;
+        let is_iceberg = |(key, _): &(String, _)| key == "format-version" || key == "schema";
+        header.metadata.iter().find(|entry| is_iceberg(entry))?;
         let mut manifest = Self::default();
-        manifest.add_parts(&parse_document(std::str::from_utf8(table).ok()?).ok()?, "");
+        let table = header
+            .metadata
+            .iter()
+            .rfind(|(key, _)| key == "schema")
+            .and_then(|(_, table)| std::str::from_utf8(table).ok());
+        table
+            .and_then(|table| parse_document(table).ok())
+            .iter()
+            .for_each(|table| manifest.add_parts(table, ""));
         if header.metadata.iter().any(|(key, value)| key == "content" && value == b"deletes") {
             RESERVED.iter().for_each(|(id, name, kind)| manifest.add(id, name, kind));
         }
-        (!manifest.columns.is_empty()).then_some(manifest)
+        Some(manifest)
     }
 
     fn add(&mut self, id: &str, name: &str, kind: &str) {
@@ -141,16 +170,13 @@ impl Manifest {
             let [("\"key\"", id), ("\"value\"", value)] = members(pair).collect::<Vec<_>>()[..] else {
                 return None;
             };
-            let bytes = value.starts_with('"').then(|| Cursor::new(value).string().ok()).flatten();
-            let bytes = bytes.map(|text| from_readable(&text));
+            let bytes = bytes_of(value);
             let column = self.by_id.get(id).map(|&index| &self.columns[index]);
             let name = column.map_or_else(|| format!("field {id}"), |column| column.name.clone());
             // Bytes of a type that is not known must not pass for text.
             let value = match (bytes, column.map_or("", |column| &column.kind)) {
                 (None, _) | (_, "binary") => value.to_owned(),
-                (Some(bytes), kind) => {
-                    bound(kind, &bytes).unwrap_or_else(|| format!("\"0x{}\"", hex::encode(bytes)))
-                }
+                (Some(bytes), kind) => bound(kind, &bytes).unwrap_or_else(|| in_hex(&bytes)),
             };
             Some(format!("{}:{value}", quote(&name)))
         };
@@ -162,7 +188,13 @@ impl Manifest {
     pub fn by_column(&self, lines: &str) -> String {
         let data_file =
             |json: &str| mapped(json, |key, list| is_statistic(key).then(|| self.statistic(list))?);
-        let entry = |line: &str| mapped(line, |key, json| (key == DATA_FILE).then(|| data_file(json))?);
+        let entry = |line: &str| {
+            mapped(line, |key, json| match key {
+                DATA_FILE => data_file(json),
+                "partitions" => Some(untyped_bounds(json)),
+                _ => None,
+            })
+        };
         lines.lines().map(|line| entry(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
     }
 }

@@ -10,7 +10,7 @@ use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind};
 use crate::limits::BLOCK_SIZE;
 use crate::plan::Plan;
-use crate::schema::Schema;
+use crate::schema::{Kind, Schema};
 use crate::text::count;
 use crate::wire::{Input, WireFault};
 use memchr::memmem::find;
@@ -84,13 +84,54 @@ fn is_varied(marker: &[u8]) -> bool {
     (0..marker.len()).filter(|&at| !marker[..at].contains(&marker[at])).count() >= SYNC / 2
 }
 
+/// A crash can leave zeros in place of a file's end, and zeros are valid records of most schemas.
+fn without_zero_fill(data: &[u8]) -> &[u8] {
+    let kept = data.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    if data.len() - kept >= SYNC { &data[..kept] } else { data }
+}
+
 impl Part {
-    /// Where reading can resume in `bytes`: after a marker, or where the same header starts another file.
+    /// What another file starts with. Where a value could hold a whole file, only the same header will do.
+    fn next_file(&self) -> &[u8] {
+        let header = &self.opened.header;
+        if header.schema.nodes().iter().any(|node| matches!(node.kind, Kind::Bytes)) {
+            &header.bytes
+        } else {
+            MAGIC
+        }
+    }
+
+    /// Where reading can resume in `bytes`: after a marker, or where another file starts.
     fn resumption(&self, bytes: &[u8]) -> Option<usize> {
         let marker = find(bytes, &self.sync);
-        find(&bytes[..marker.unwrap_or(bytes.len())], &self.opened.header.bytes)
-            .or(marker.map(|at| at + SYNC))
+        find(&bytes[..marker.unwrap_or(bytes.len())], self.next_file()).or(marker.map(|at| at + SYNC))
     }
+
+    /// Whether a block that does not end in the marker still ends where it says, going by what comes `after`.
+    fn place(&self, after: &[u8], is_first: bool, ended: bool) -> Option<Place> {
+        let Some((marker, following)) = after.split_first_chunk::<SYNC>() else {
+            return Some(if self.sync.starts_with(after) { Place::Right } else { Place::Wrong });
+        };
+        let is_alike =
+            marker.iter().zip(&self.sync).filter(|(a, b)| a == b).count() >= SYNC / 2 && is_varied(marker);
+        Some(if following.starts_with(MAGIC) || starts_with_block(following, &self.sync, ended)? {
+            Place::Right
+        } else if (is_alike || is_first && is_varied(marker)) && starts_with_block(following, marker, ended)?
+        {
+            Place::OtherMarker(*marker)
+        } else if is_alike {
+            Place::Right
+        } else {
+            Place::Wrong
+        })
+    }
+}
+
+enum Place {
+    Right,
+    Wrong,
+    /// Right, and the next block ends in the same marker as it does.
+    OtherMarker([u8; SYNC]),
 }
 
 impl Reader {
@@ -204,11 +245,21 @@ impl Reader {
         if rest.first() == MAGIC.first() && rest.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
             return self.open().map_or_else(|error| self.skip_header(&error), Some);
         }
+        // A script that joins files may put a line break between them.
+        if let Some(line_break) = [&b"\nObj"[..], b"\r\nObj"].iter().find(|start| rest.starts_with(start)) {
+            self.source.advance(line_break.len() - 3);
+            return None;
+        }
+        if rest.len() < 5 && !ended {
+            return Some(Event::NeedsInput);
+        }
         let mut input = Input::new(rest);
         let (records, size) = match input.length().and_then(|count| Ok((count, input.length()?))) {
             Err(WireFault::Truncated { .. }) if !ended => return Some(Event::NeedsInput),
             Err(WireFault::Truncated { .. }) if rest.is_empty() => return Some(Event::Done),
-            Err(WireFault::Truncated { .. }) => return self.damaged("The file is cut short.", None),
+            Err(WireFault::Truncated { .. }) => {
+                return self.damaged("The file is cut short, or has stray bytes at its end.", None);
+            }
             Err(_) => return self.damaged("The block's count or size is not valid.", None),
             Ok((_, size)) if size > BLOCK_SIZE.max as u64 => {
                 return self.damaged(BLOCK_SIZE.error().message, None);
@@ -220,32 +271,37 @@ impl Reader {
             return Some(Event::NeedsInput);
         }
         let claim = Some((records, offset + (input.at + size + SYNC) as u64));
-        let (data, after) = body.split_at(size.min(body.len()));
-        let (cut, is_marker_intact) = (data.len() < size, after.starts_with(&part.sync));
+        let (mut data, after) = body.split_at(size.min(body.len()));
+        let (mut cut, is_marker_intact) = (data.len() < size, after.starts_with(&part.sync));
+        let mut filled = 0;
         if !is_marker_intact {
-            let is_in_place = match after.split_first_chunk() {
-                _ if part.resumption(data).is_some() => Some(false),
-                Some((_, following)) if following.starts_with(MAGIC) => Some(true),
-                Some((marker, following)) => match starts_with_block(following, &part.sync, ended) {
-                    Some(false) if offset == part.first_block && is_varied(marker) => {
-                        match starts_with_block(following, marker, ended) {
-                            Some(true) => return self.adopt(*marker),
-                            other => other,
-                        }
-                    }
-                    other => other,
-                },
-                None => Some(part.sync.starts_with(after)),
+            let place = match part.resumption(data) {
+                // The file was cut in this block, and another was joined to it.
+                Some(at) if data[at..].starts_with(MAGIC) && find(data, &part.sync).is_none() => {
+                    (data, cut) = (&data[..at], true);
+                    Some(Place::Right)
+                }
+                Some(_) => Some(Place::Wrong),
+                None if !cut && after.starts_with(&[0; SYNC]) && without_zero_fill(data) != data => {
+                    Some(Place::Wrong)
+                }
+                None => part.place(after, offset == part.first_block, ended),
             };
-            match is_in_place {
+            match place {
                 None => return Some(Event::NeedsInput),
-                Some(false) => return self.damaged("The block does not end where its size says.", claim),
-                Some(true) => {}
+                Some(Place::Wrong) => {
+                    return self.damaged("The block does not end where its size says.", claim);
+                }
+                Some(Place::OtherMarker(marker)) => return self.adopt(part, marker),
+                Some(Place::Right) if cut => filled = data.len() - without_zero_fill(data).len(),
+                Some(Place::Right) => {}
             }
         }
         let length = input.at + data.len() + if is_marker_intact { SYNC } else { 0 };
         let stored = Stored { length, is_marker_intact, data_start: offset + input.at as u64, records };
-        if let (Err(error), false) = (part.opened.header.codec.decompress(data, &mut self.block.data), cut) {
+        if let (Err(error), false) =
+            (part.opened.header.codec.decompress(&data[..data.len() - filled], &mut self.block.data), cut)
+        {
             return self.damaged(error.message, claim);
         }
         (self.block.at, self.block.left, self.block.cut, self.block.verified) = (0, records, cut, false);
@@ -259,12 +315,17 @@ impl Reader {
         None
     }
 
-    /// Takes the marker that the first two blocks agree on, in place of the header's.
-    fn adopt(&mut self, marker: [u8; SYNC]) -> Option<Event> {
+    /// Takes the marker that two blocks agree on, in place of the header's.
+    fn adopt(&mut self, part: &Part, marker: [u8; SYNC]) -> Option<Event> {
         self.parts.last_mut()?.sync = marker;
         let why =
             "The header's sync marker is damaged: the blocks all end in another, which is used instead.";
-        Some(self.damage(self.source.offset - SYNC as u64, why, Loss::Exactly(0)))
+        Some(Event::damage(
+            part.first_block - SYNC as u64..part.first_block,
+            why,
+            Loss::Exactly(0),
+            self.rows,
+        ))
     }
 
     fn read_block(&mut self, part: &Part, out: &mut Vec<u8>, stored: Stored) -> Option<Event> {

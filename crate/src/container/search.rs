@@ -8,8 +8,9 @@ use memchr::memmem::Finder;
 
 pub struct Search {
     text: String,
-    /// The query without its layout, if it is a piece of JSON such as `"id": 1005`.
-    fragment: Option<String>,
+    /// The query without its layout, if it is a piece of JSON such as `"id": 1005`, and again with its
+    /// backslashes escaped.
+    fragments: Vec<String>,
 }
 
 fn without_layout(json: &str) -> String {
@@ -27,16 +28,27 @@ impl Search {
         let text = query.trim().to_lowercase();
         let compact = without_layout(&text);
         let is_json = compact.starts_with(['[', '{']) || compact.contains("\":");
-        Self { fragment: is_json.then(|| compact.trim_end_matches(',').to_owned()), text }
+        let fragment = compact.trim_end_matches(',');
+        // A column's heading has its parents before the field's own name.
+        let own = fragment
+            .split_once("\":")
+            .and_then(|(key, _)| key.rfind('.'))
+            .map(|dot| format!("\"{}", &fragment[dot + 1..]));
+        let fragments =
+            own.into_iter().chain([fragment.to_owned()]).flat_map(|it| [it.replace('\\', "\\\\"), it]);
+        let mut fragments: Vec<String> = fragments.filter(|_| is_json).collect();
+        fragments.dedup();
+        Self { fragments, text }
     }
 
     /// `"id": 1005` is not found in `"id":10050`.
     fn has_fragment(&self, line: &str) -> bool {
-        let Some(fragment) = &self.fragment else { return false };
         let is_digit = |character: char| character.is_ascii_digit();
-        let goes_on =
-            |at: usize| fragment.ends_with(is_digit) && line[at + fragment.len()..].starts_with(is_digit);
-        line.match_indices(fragment).any(|(at, _)| !goes_on(at))
+        self.fragments.iter().any(|fragment| {
+            let ends_in_number = fragment.ends_with(is_digit) && fragment.matches('"').count() % 2 == 0;
+            line.match_indices(fragment)
+                .any(|(at, _)| !(ends_in_number && line[at + fragment.len()..].starts_with(is_digit)))
+        })
     }
 
     fn has_value(&self, line: &str, schema_keys: &HashSet<String>) -> bool {
@@ -56,8 +68,10 @@ impl Search {
     pub fn lines(&self, lines: &str, schema_keys: &HashSet<String>) -> Vec<u32> {
         // Most lines have the query in none of its spellings, and so are not taken apart.
         let escaped = quote(&self.text.trim_matches('"').replace('↵', "\n"));
-        let spellings = [Some(&*self.text), Some(&escaped[1..escaped.len() - 1]), self.fragment.as_deref()];
-        let finders: Vec<Finder> = spellings.into_iter().flatten().map(Finder::new).collect();
+        let spellings = [&*self.text, &escaped[1..escaped.len() - 1]]
+            .into_iter()
+            .chain(self.fragments.iter().map(String::as_str));
+        let finders: Vec<Finder> = spellings.map(Finder::new).collect();
         let lower = lines.to_lowercase();
         let may_match = |text: &str| finders.iter().any(|finder| finder.find(text.as_bytes()).is_some());
         if !may_match(&lower) {

@@ -68,6 +68,11 @@ impl Source {
         let Some(gzip) = self.gzip.as_mut().filter(|_| !self.ended) else { return false };
         self.buffer.drain(..std::mem::take(&mut self.at));
         let (kept, mut read, mut written) = (self.buffer.len(), 0, 0);
+        if gzip.member.is_none() {
+            let padding =
+                gzip.waiting.iter().take_while(|&&byte| byte == 0 || byte.is_ascii_whitespace()).count();
+            gzip.waiting.drain(..padding);
+        }
         if gzip.member.is_some() || !gzip.waiting.is_empty() {
             self.buffer.resize(kept + STEP, 0);
             let member = gzip.member.get_or_insert_with(|| Inflate::new(true, 16 + WINDOW_BITS));

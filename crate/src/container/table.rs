@@ -55,7 +55,7 @@ impl Builder<'_> {
 
     fn layout(&mut self, of: &Use, path: &str) -> Layout {
         let within = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
-        if let Some(manifest) = self.manifest
+        if let Some(manifest) = self.manifest.filter(|manifest| manifest.names().next().is_some())
             && path.split_once('.').is_some_and(|(outer, field)| {
                 outer == DATA_FILE && is_statistic(field) && !field.contains('.')
 // A wide table's counts would leave no room for its bounds.
@@ -111,9 +111,7 @@ impl Table {
         let width = names.len();
         names.truncate(TABLE_COLUMNS);
         let fields = (0..nodes.len() as NodeId).flat_map(|id| schema.fields(id)).map(|field| &*field.name);
-        let keys = fields
-            .chain(nodes.iter().map(|node| node.tag()))
-            .chain(manifest.into_iter().flat_map(Manifest::names));
+        let keys = fields.chain(manifest.into_iter().flat_map(Manifest::names));
         let has_bytes = nodes.iter().any(|node| matches!(node.kind, Kind::Bytes | Kind::Fixed(_)));
         Self { layout, names, width, has_bytes, schema_keys: keys.map(quote).collect() }
     }

@@ -1,10 +1,11 @@
 //! The two ways of decoding that files need besides the exact one.
 
-use super::{Decoder, Fault, Observer, Outcome, Why};
+use super::{Decoder, Fault, Observer, Outcome, Scratch, Why};
 use crate::builds::IS_FULL;
+use crate::dialect::Dialect;
 use crate::json::write_str;
 use crate::logical::{Connect, Logical, decimal};
-use crate::plan::StepId;
+use crate::plan::{Plan, StepId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Manner {
@@ -22,6 +23,16 @@ fn hex_after_prefix(text: &str) -> Option<Vec<u8>> {
 /// The bytes that a readable string stands for.
 pub fn from_readable(text: &str) -> Vec<u8> {
     hex_after_prefix(text).unwrap_or_else(|| text.into())
+}
+
+impl Plan {
+    /// Whether the bytes are one record, once any invalid values are stepped over.
+    pub fn fits_but_for_values(&self, bytes: &[u8]) -> bool {
+        let (mut scratch, mut unwatched) = (Scratch::default(), ());
+        let mut decoder = Decoder::new(self, bytes, Dialect::Avro, &mut scratch, &mut unwatched);
+        decoder.manner = Manner::Skipping;
+        decoder.next(Plan::ROOT).and_then(|()| decoder.finish()).is_ok()
+    }
 }
 
 impl<O: Observer> Decoder<'_, O> {

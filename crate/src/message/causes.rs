@@ -1,6 +1,6 @@
 //! Why a message probably failed to decode. The schema is blamed last, and only if all else is certain.
 
-use super::{Framing, Readings};
+use super::{Framing, Readings, Sequel};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Remedy};
 use crate::limits::{LISTED_SCHEMAS, LONGEST_HEADER};
@@ -30,6 +30,14 @@ pub fn likely_cause(plan: &Plan, message: &[u8], readings: &Readings, guess: Opt
         (cause, Some(Remedy::Root))
     } else if let Some(cause) = damage(plan, message) {
         (cause.to_owned(), None)
+    } else if guess.is_none()
+        && readings
+            .best
+            .frame
+            .payload(message, Sequel::Nothing)
+            .is_ok_and(|it| plan.fits_but_for_values(&it.bytes[it.start..]))
+    {
+        ("All else fits the schema, so either the value was written wrongly or this field has another type.".to_owned(), None)
     } else if let Some(notation) = guess {
         (
             format!("The text was read as {notation}, which is only a guess. Check that before the schema."),

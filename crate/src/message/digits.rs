@@ -46,25 +46,30 @@ impl<'a> Digits<'a> {
         let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit() || b"x\r\n-".contains(&byte));
         let is_mixed = digits.contains(|it: char| it.is_ascii_uppercase())
             && digits.contains(|it: char| it.is_ascii_lowercase());
+        // So is any word.
+        let is_word = digits.len() > 3 && digits.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
         match (is_hex.then(|| self.hex()), self.base64()) {
             (Some(Ok(hex)), Ok(base64)) if is_mixed => Ok(vec![base64, hex]),
             (Some(Ok(hex)), Ok(base64)) => Ok(vec![hex, base64.with(Standing::Remote)]),
             (Some(Ok(hex)), _) => Ok(vec![hex]),
             (Some(Err(stop)), _) if !is_mixed && !digits.contains(['x', '-']) => Err(stop),
-            (_, base64) => base64.map(|base64| vec![base64]),
+            (_, base64) => {
+                base64.map(|base64| vec![if is_word { base64.with(Standing::Remote) } else { base64 }])
+            }
         }
     }
 
     /// Numbers with something between them are hex or decimal. Hex is nearly always in pairs.
     fn list(self) -> Spelt<'a> {
         let is_bracketed = self.text.contains(OPEN);
-        let (hex, array) = match (self.hex(), self.array()) {
-            (Ok(hex), Ok(array)) => (hex, array),
-            (Ok(only), _) | (_, Ok(only)) => return Ok(vec![only]),
-            (Err(hex), Err(array)) => return Err(if is_bracketed { array } else { hex }),
-        };
         let mut tokens =
             self.text.split(|it: char| !it.is_ascii_alphanumeric() && it != '-').filter(|it| !it.is_empty());
+        let (hex, array) = match (self.hex(), self.array()) {
+            (Ok(hex), Ok(array)) => (hex, array),
+            (Ok(hex), _) => return Ok(self.grouped_hex(hex, &tokens.collect::<Vec<_>>())),
+            (_, Ok(array)) => return Ok(vec![array]),
+            (Err(hex), Err(array)) => return Err(if is_bracketed { array } else { hex }),
+        };
         if hex.cut.is_some() {
             tokens.next_back();
         }
@@ -75,6 +80,26 @@ impl<'a> Digits<'a> {
             (true, false) if !self.text.contains("  ") => vec![hex, array.with(Standing::Remote)],
             _ => vec![array, hex],
         })
+    }
+
+    /// Groups longer than a byte, among others.
+    fn grouped_hex(self, hex: Spelling, tokens: &[&str]) -> Vec<Spelling> {
+        let mut widths =
+            tokens.iter().map(|token| token.trim_start_matches('-').trim_start_matches("0x").len());
+        // Java and C print a negative byte as a whole `int`.
+        if widths.clone().all(|width| width <= 2 || width == 8)
+            && self.text.to_ascii_lowercase().contains("ffffff")
+        {
+            let text = self.text.to_ascii_lowercase().replace("ffffff", "");
+            let narrow = Digits { text: &text, ..self }
+                .hex()
+                .map(|it| Spelling { name: "hex with negative bytes widened", ..it });
+            return narrow.into_iter().chain([hex]).collect();
+        }
+        // These are likelier the cells of a row, such as an id and a message.
+        let is_row = widths.clone().any(|width| width > 2)
+            && (self.text.contains([',', ':', '\t']) || widths.next() == Some(1));
+        vec![if is_row && tokens.len() > 1 { hex.with(Standing::Remote) } else { hex }]
     }
 
     fn hex(self) -> Spelt<'a, Spelling> {
@@ -165,9 +190,21 @@ impl<'a> Digits<'a> {
         if declaration.len() > 1 && (!is_declared || declaration.contains(['"', '\'', ',', '\n'])) {
             return Err(Notation::Array.stop(self.text, "it is not just one list of numbers"));
         }
+        if lower.ends_with("byte[") && !list.contains(',') {
+            return Err(Notation::Array.stop(
+                self.text,
+                "it gives only the array's length; print the bytes with `Arrays.toString`",
+            ));
+        }
         let is_separator = |character: char| character.is_whitespace() || ",;]}()".contains(character);
         let mut tokens = list.split(is_separator).filter(|token| !token.is_empty() && *token != "byte");
-        if self.cut.is_some() && self.is_open {
+        if self.cut.is_some()
+            && self.is_open
+            && tokens
+                .clone()
+                .next_back()
+                .is_some_and(|last| last.starts_with(|it: char| it.is_ascii_digit() || it == '-'))
+        {
             tokens.next_back();
         }
         let numbers = tokens.map(|token| {

@@ -56,6 +56,18 @@ impl<'a> Quoted<'a> {
         Some(Self { prefix, inside, cut, length: text.len() - after.len() })
     }
 
+    /// The literals of bytes that `text` starts with, and their length. Python joins such literals.
+    pub fn pieces(text: &'a str) -> (Vec<Self>, usize) {
+        let (mut pieces, mut end) = (Vec::<Self>::new(), 0);
+        while let Some(piece) = Self::at_start(text[end..].trim_start()).filter(|it| it.prefix == Some('b')) {
+            end = text.len() - text[end..].trim_start().len() + piece.length;
+            if pieces.push_mut(piece).cut.is_some() {
+                break;
+            }
+        }
+        (pieces, end)
+    }
+
     pub fn whole(text: &'a str) -> Option<Self> {
         let is_all = |quoted: &Self| {
             let after = &text[quoted.length..];

@@ -1,7 +1,8 @@
 //! Chooses among the ways of reading one message's text, by what the writer's schema makes of each.
 
 use super::escapes::LOST;
-use super::notation::{Standing, Stop, spellings};
+use super::literals::JAVA_ADDRESS;
+use super::notation::{Standing, spellings, trimmed};
 use super::{Framing, Notation, Payload, Readings, Spelling};
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Remedy};
@@ -82,33 +83,42 @@ impl Judge<'_> {
         }
     }
 
-    fn refusal(&self, text: &str, stop: Stop) -> Error {
-        let (place, message) = match (text.find('\u{fffd}'), text.find("[B@")) {
-            (Some(at), _) => (&text[at..at + 3], format!("This cannot be read: {LOST}.")),
-            (_, Some(at)) => (
-                &text[at..at + 3],
-                "`[B@` is how Java prints an array's address, not its bytes. Print them with `Arrays.toString`.".to_owned(),
-            ),
-            _ => (stop.place, format!("This cannot be read as {}: {}.", stop.notation.name(), stop.why)),
-        };
-        Error::new(ErrorKind::Syntax, message).at(self.span_of(place))
+    fn spellings(&self, text: &str) -> Result<Vec<Spelling>, Error> {
+        let refusal = |place, message: String| Error::new(ErrorKind::Syntax, message).at(self.span_of(place));
+        if trimmed(text).starts_with(JAVA_ADDRESS) {
+            let why = "This is how Java prints an array's address, and has none of its bytes. Print them with `Arrays.toString`.";
+            return Err(refusal(text, why.to_owned()));
+        }
+        spellings(text, self.notation).map_err(|stop| match text.find('\u{fffd}') {
+            Some(at) => refusal(&text[at..at + 3], format!("This cannot be read: {LOST}.")),
+            None => {
+                refusal(stop.place, format!("This cannot be read as {}: {}.", stop.notation.name(), stop.why))
+            }
+        })
     }
 
     pub fn message(&self, text: &str) -> Result<Message, Error> {
-        self.choose(text, spellings(text, self.notation).map_err(|stop| self.refusal(text, stop))?)
+        self.choose(text, self.spellings(text)?)
     }
 
-    /// A tool such as `kcat` prints bytes as UTF-8, where they are that. Text that has invisible characters is not.
+    /// Inside a tool's output, the odds are not those of text that stands alone.
     pub(super) fn member(&self, text: &str) -> Result<Message, Error> {
-        let mut spellings = spellings(text, self.notation).map_err(|stop| self.refusal(text, stop))?;
-        if !spellings
-            .iter()
-            .any(|it| it.is_usual() && it.bytes.iter().any(|byte| matches!(byte, 0x80..=0xa0)))
-        {
-            spellings
-                .iter_mut()
-                .filter(|it| it.standing == Standing::Second)
-                .for_each(|it| it.standing = Standing::Usual);
+        let mut spellings = self.spellings(text)?;
+        // `kcat` prints UTF-8 as it is, which never gives invisible characters. It prints no list in hex.
+        let has_invisible =
+            |it: &Spelling| it.is_usual() && it.bytes.iter().any(|byte| matches!(byte, 0x80..=0xa0));
+        let may_be_utf8 = !text.is_ascii() && !spellings.iter().any(has_invisible);
+        let is_number = self.notation.is_none()
+            && text.trim_matches(['"', '\'']).parse::<u32>().is_ok_and(|_| !text.contains("\"0"));
+        if text.contains(',') && spellings.iter().any(|it| it.notation == Notation::Array) {
+            spellings.retain(|it| it.notation == Notation::Array);
+        }
+        for spelling in &mut spellings {
+            spelling.standing = match spelling.standing {
+                Standing::Second if may_be_utf8 => Standing::Usual,
+                Standing::Usual if is_number => Standing::Remote,
+                other => other,
+            };
         }
         self.choose(text, spellings)
     }
@@ -160,17 +170,18 @@ impl Judge<'_> {
                     .truncate(spelling.bytes.iter().zip(&other.bytes).take_while(|(a, b)| a == b).count());
             }
         }
-        // Any word is base64, and any sentence in quotes is escaped text.
-        let is_plain_text = match spelling.notation {
-            Notation::Base64 => {
-                text.trim().trim_matches(['"', '\'']).bytes().all(|byte| byte.is_ascii_lowercase())
-            }
-            Notation::Escapes => !text.contains('\\'),
-            _ => false,
-        };
+        // Any sentence in quotes is escaped text.
+        let is_plain_text = spelling.notation == Notation::Escapes && !text.contains('\\');
         let is_certain = best.is_empty()
             && (has_header || self.notation.is_some() || spelling.is_usual() && !is_plain_text);
-        Ok(Message { spelling, fit, rivals, also, is_usual: is_usual || has_header && is_whole, is_certain })
+        Ok(Message {
+            spelling,
+            fit,
+            rivals,
+            also,
+            is_usual: is_usual || has_header && (is_whole || fit.is_viable),
+            is_certain,
+        })
     }
 }
 
@@ -225,6 +236,13 @@ impl Message {
     pub fn settled<'a>(&'a self, plan: &Plan, readings: &'a Readings) -> Result<Payload<'a>, Error> {
         if !self.rivals.is_empty() {
             return Err(self.ambiguity(plan, readings.given));
+        }
+        if !self.is_usual {
+            let message = format!(
+                "No message was found in this text. It could be {}, but is no record that way.",
+                self.spelling.name
+            );
+            return Err(Error::new(ErrorKind::Syntax, message));
         }
         match self.cut(Some(readings)) {
             Some(cut) => Err(cut),

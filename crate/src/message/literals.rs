@@ -2,6 +2,10 @@
 //! It takes no grammar for granted, since such text is often cut short or has other words around it.
 
 use super::escapes::{Quoted, is_quote};
+use crate::text::shorten;
+
+/// How Java starts the address that it prints for an array of bytes.
+pub const JAVA_ADDRESS: &str = "[B@";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -21,6 +25,22 @@ pub struct Literal<'a> {
     pub path: String,
     /// Whether it is in a message's key, headers or the like.
     pub is_aside: bool,
+    pub unit: Unit,
+    /// Whether no bracket is around it.
+    pub is_outermost: bool,
+}
+
+impl<'a> Literal<'a> {
+    pub fn name_after(&mut self, heading: &'a str) {
+        (self.name, self.path, self.is_aside) = (heading, heading.to_owned(), is_aside(heading));
+    }
+}
+
+/// What is likely to hold one message: an item of a list or, in the list 0, a row of the text.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Unit {
+    pub list: usize,
+    pub index: usize,
 }
 
 #[derive(Default)]
@@ -28,8 +48,9 @@ struct Level<'a> {
     name: &'a str,
     path: String,
     is_aside: bool,
-    /// The item that a list has reached.
-    index: Option<usize>,
+    unit: Unit,
+    /// If so, `unit` is the item that it has reached.
+    is_list: bool,
 }
 
 #[derive(Default)]
@@ -37,24 +58,48 @@ pub struct Scan<'a> {
     pub literals: Vec<Literal<'a>>,
     /// Whether it has words that are neither names nor values.
     pub has_prose: bool,
+    /// Where something that was opened is never closed.
+    pub breaks: Vec<(Unit, &'a str)>,
     levels: Vec<Level<'a>>,
     label: Option<&'a str>,
+    row: usize,
+    lists: usize,
+    /// Whether the last word, which opens a bracket, names a header or the like.
+    is_call_aside: bool,
 }
 
 /// Past this many bytes, a path stops growing.
 const LONGEST_PATH: usize = 200;
 
 /// A name in lower case, without a notation or a plural at its end.
-pub fn stem(name: &str) -> String {
+fn stem(name: &str) -> String {
     let lower: String =
         name.chars().filter(char::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase()).collect();
     let stem = ["base64", "b64", "hex", "bytes", "s"].iter().find_map(|end| lower.strip_suffix(end));
     stem.filter(|stem| !stem.is_empty()).unwrap_or(&lower).to_owned()
 }
 
-fn is_aside(name: &str) -> bool {
+/// Whether tools call a message so.
+pub fn is_message_name(name: &str) -> bool {
+    ends_in(name, &["value", "payload", "data", "body", "byte"])
+}
+
+/// Whether they do so at times.
+pub fn is_loose_name(name: &str) -> bool {
+    ends_in(name, &["message", "msg", "content", "raw", "hex", "base64"])
+}
+
+pub fn is_null(word: &str) -> bool {
+    ["null", "NULL", "None", "nil"].contains(&word)
+}
+
+fn ends_in(name: &str, words: &[&str]) -> bool {
     let stem = stem(name);
-    ["key", "header", "attribute", "propertie", "metadata"].iter().any(|word| stem.ends_with(word))
+    words.iter().any(|word| stem.ends_with(word))
+}
+
+fn is_aside(name: &str) -> bool {
+    ends_in(name, &["key", "header", "attribute", "propertie", "metadata"])
 }
 
 fn is_delimiter(character: char) -> bool {
@@ -107,39 +152,61 @@ fn assignment_length(text: &str) -> Option<usize> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(mut text: &'a str) -> Self {
-        let mut scan = Self::default();
+    pub fn new(whole: &'a str) -> Self {
+        let (mut scan, mut text) = (Self::default(), whole);
         while !text.is_empty() {
             text = &text[scan.step(text)..];
         }
+        scan.break_off(whole.trim_end());
         scan
+    }
+
+    /// Notes that `text` ends with brackets still open, if it does.
+    fn break_off(&mut self, text: &'a str) {
+        let end = &text[text.floor_char_boundary(text.len().saturating_sub(1))..];
+        self.breaks.extend(self.levels.last().map(|level| (level.unit, end)));
+        self.levels.clear();
     }
 
     /// The place of the next value, which takes the name that came before it.
     fn place(&mut self) -> Level<'a> {
         let (label, outer) = (self.label.take(), self.levels.last());
         let mut path = outer.map(|outer| outer.path.clone()).unwrap_or_default();
-        match (label, outer.and_then(|outer| outer.index)) {
+        match (label, outer.filter(|outer| outer.is_list)) {
             _ if path.len() > LONGEST_PATH => {}
-            (Some(label), _) => {
-                path.extend([if path.is_empty() { "" } else { "." }, &crate::text::shorten(label, 80)])
-            }
-            (_, Some(index)) => path += &format!("[{index}]"),
+            (Some(label), _) => path.extend([if path.is_empty() { "" } else { "." }, &shorten(label, 80)]),
+            (_, Some(list)) => path += &format!("[{}]", list.unit.index),
             _ => {}
         }
         let is_aside = label.is_some_and(is_aside) || outer.is_some_and(|outer| outer.is_aside);
-        Level {
-            name: label.or(outer.map(|outer| outer.name)).unwrap_or_default(),
-            path,
-            is_aside,
-            index: None,
-        }
+        // A single letter is a type's tag, as in DynamoDB's JSON.
+        let name = label.filter(|label| label.len() > 1 || outer.is_none()).or(outer.map(|outer| outer.name));
+        let unit = outer.map_or(Unit { list: 0, index: self.row }, |outer| outer.unit);
+        Level { name: name.unwrap_or_default(), path, is_aside, unit, is_list: false }
     }
 
     fn value(&mut self, text: &'a str, kind: Kind) -> usize {
-        let Level { name, path, is_aside, .. } = self.place();
-        self.literals.push(Literal { text, kind, name, path, is_aside });
+        let Level { name, path, is_aside, unit, .. } = self.place();
+        self.literals.push(Literal {
+            text,
+            kind,
+            name,
+            path,
+            is_aside,
+            unit,
+            is_outermost: self.levels.is_empty(),
+        });
         text.len()
+    }
+
+    fn open(&mut self, is_list: bool) {
+        let mut level = Level { is_list, ..self.place() };
+        level.is_aside |= std::mem::take(&mut self.is_call_aside);
+        if is_list {
+            self.lists += 1;
+            level.unit = Unit { list: self.lists, index: 0 };
+        }
+        self.levels.push(level);
     }
 
     /// Takes what `text` starts with, and returns its length.
@@ -153,23 +220,22 @@ impl<'a> Scan<'a> {
         if text.starts_with("<Buffer") {
             return self.value(&text[..text.find(['>', '\n']).map_or(text.len(), |at| at + 1)], Kind::Bytes);
         }
+        if let Some(address) = text.strip_prefix(JAVA_ADDRESS) {
+            return self.value(&text[..JAVA_ADDRESS.len() + word_length(address)], Kind::Bytes);
+        }
         let first = text.chars().next().unwrap_or_default();
-        match first {
-            '[' | '{' | '(' => {
-                let level = Level { index: (first == '[').then_some(0), ..self.place() };
-                self.levels.push(level);
-            }
-            ']' | '}' | ')' => (_, self.label) = (self.levels.pop(), None),
-            ',' => {
+        match (first, self.levels.last_mut()) {
+            ('[' | '{' | '(', _) => self.open(first == '['),
+            (']' | '}' | ')', _) => (_, self.label) = (self.levels.pop(), None),
+            (',', level) => {
                 self.label = None;
-                self.levels
-                    .last_mut()
-                    .into_iter()
-                    .flat_map(|level| &mut level.index)
-                    .for_each(|index| *index += 1);
+                level.into_iter().for_each(|level| level.unit.index += usize::from(level.is_list));
             }
+            ('\n', None) => self.row += 1,
             // A terminal's colour code.
-            '\u{1b}' => return text.bytes().take(20).position(|byte| byte == b'm').map_or(1, |at| at + 1),
+            ('\u{1b}', _) => {
+                return text.bytes().take(20).position(|byte| byte == b'm').map_or(1, |at| at + 1);
+            }
             _ if !is_delimiter(first) => return self.word(text),
             _ => {}
         }
@@ -181,14 +247,16 @@ impl<'a> Scan<'a> {
             self.label = Some(quoted.inside);
             return quoted.length + length;
         }
+        let length =
+            if self.levels.is_empty() { quoted.length } else { Quoted::pieces(text).1.max(quoted.length) };
         self.value(
-            &text[..quoted.length],
+            &text[..length],
             if matches!(quoted.prefix, Some('b' | 'x')) { Kind::Bytes } else { Kind::Quoted },
         );
-        if quoted.cut.is_some() && text[quoted.length..].starts_with('\n') {
-            self.levels.clear();
+        if quoted.cut.is_some() && text[length..].starts_with('\n') {
+            self.break_off(&text[..length]);
         }
-        quoted.length
+        length
     }
 
     fn word(&mut self, text: &'a str) -> usize {
@@ -196,28 +264,40 @@ impl<'a> Scan<'a> {
         let (word, after) = text.split_at(word_length(text));
         let padded = after.trim_start_matches('=');
         let padding = after.len() - padded.len();
-        let has_padding = (word.len() + padding).is_multiple_of(4)
-            && padded
-                .chars()
-                .next()
-                .is_none_or(|next| next.is_whitespace() || ",;)]}|.\u{1b}".contains(next));
+        let is_end = |next: char| next.is_whitespace() || ",;)]}|.\u{1b}".contains(next);
+        let has_padding = padding > 0
+            && (word.len() + padding).is_multiple_of(4)
+            && padded.chars().next().is_none_or(is_end);
         // A time of day is three numbers.
         if numbers > 3 || numbers > 1 && self.label.is_some() && self.levels.is_empty() {
             return self.value(&text[..run], Kind::Word);
         }
         if word.contains('\\') {
-            return self.value(&text[..line_length(text)], Kind::Word);
+            let line = &text[..line_length(text)];
+            return self.value(line.split(" |").next().unwrap_or(line), Kind::Word);
         }
-        if let Some(length) = assignment_length(after).filter(|_| !has_padding || padding == 0) {
+        let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+        let introduces = is_message_name(word) && after.starts_with(" [");
+        if let Some(length) =
+            assignment_length(after).filter(|_| !has_padding && !is_number).or(introduces.then_some(1))
+        {
             self.label = Some(word);
             return word.len() + length;
         }
-        if after.starts_with(['(', '{']) || word == "new" || after.starts_with("[]") {
+        if let Some(length) = list_length(after).filter(|_| word == "byte") {
+            return self.value(&text[..word.len() + length], Kind::Numbers);
+        }
+        if after.starts_with(['(', '{', '[']) || word == "new" {
+            self.is_call_aside = is_aside(word);
+            return word.len();
+        }
+        // The rules of a table.
+        if !word.contains(|character: char| character.is_alphanumeric()) {
             return word.len();
         }
         self.has_prose |= self.label.is_none() && self.levels.is_empty();
-        let kind = if ["null", "None", "nil"].contains(&word) { Kind::Null } else { Kind::Word };
-        let length = self.value(&text[..word.len() + padding], kind);
+        let length =
+            self.value(&text[..word.len() + padding], if is_null(word) { Kind::Null } else { Kind::Word });
         // An apostrophe opens no literal.
         length + usize::from(padded.starts_with('\''))
     }

@@ -107,9 +107,14 @@ pub(super) fn spellings(text: &str, wanted: Option<Notation>) -> Spelt<'_> {
 pub(super) fn spellings_within(text: &str, wanted: Option<Notation>, layers: usize) -> Spelt<'_> {
     let (is_indented, whole, text) =
         (text.trim_start_matches(['\r', '\n']).starts_with(' '), text, trimmed(text));
+    let (pieces, length) = Quoted::pieces(text);
     let is_escaped = text.contains('\\') || wanted == Some(Notation::Escapes);
     let mut found = if wanted.map_or_else(|| dump::looks_like_one(text), |it| it == Notation::Hexdump) {
         dump::read(text)
+    } else if let (pieces @ [_, .., last], true) = (&pieces[..], length == text.len()) {
+        let joined: String = pieces.iter().map(|piece| piece.inside).collect();
+        let spelt = escapes::read(&Quoted { inside: &joined, ..*last }, wanted, layers);
+        spelt.map_err(|stop| stop.notation.stop(text, stop.why))
     } else if let Some(quoted) = Quoted::whole(text).or_else(|| is_escaped.then(|| Quoted::bare(text))) {
         escapes::read(&quoted, wanted, layers)
     } else {

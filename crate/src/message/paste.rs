@@ -1,12 +1,13 @@
 //! Works out which messages a paste holds: one, one on each line, or those inside a tool's output.
 
-use super::members::members;
+use super::literals::is_null;
+use super::members::{Members, members};
 use super::notation::trimmed;
 use super::{Judge, Message, Notation};
 use crate::dialect::InputDialect;
 use crate::error::{Error, ErrorKind};
 use crate::limits::MESSAGE_SIZE;
-use crate::text::Span;
+use crate::text::{Span, list};
 
 /// The widths at which `base64`, `openssl`, `xxd -p` and their kin start a new line.
 const WRAPPED_AT: [usize; 8] = [47, 60, 64, 72, 76, 80, 100, 120];
@@ -25,6 +26,8 @@ pub struct Paste {
     /// There is at least one.
     pub entries: Vec<Entry>,
     pub is_list: bool,
+    /// Names the rows or items in which no message was found, though others have one.
+    pub remark: Option<String>,
 }
 
 impl Entry {
@@ -39,7 +42,8 @@ impl Entry {
 
 /// Without a shell's prompt or Markdown's fences around it.
 fn content(mut text: &str) -> &str {
-    let is_frame = |line: &str| ["$ ", "```"].iter().any(|start| line.starts_with(start)) || line == "$";
+    let is_frame =
+        |line: &str| ["$ ", ">>> ", "```"].iter().any(|start| line.starts_with(start)) || line == "$";
     while let Some((_, rest)) =
         text.split_once('\n').filter(|(first, _)| is_frame(trimmed(first)) || trimmed(first).is_empty())
     {
@@ -50,24 +54,53 @@ fn content(mut text: &str) -> &str {
 
 impl Judge<'_> {
     fn entry(&self, text: &str) -> Entry {
-        Entry { span: self.span_of(trimmed(text)), line: 0, member: None, message: Some(self.message(text)) }
+        let message = (!is_null(trimmed(text))).then(|| self.message(text));
+        Entry { span: self.span_of(trimmed(text)), line: 0, member: None, message }
     }
 
-    /// The messages inside `text`, or else `direct`, which is the text read as it stands.
-    fn inside(&self, text: &str, direct: Entry) -> Vec<Entry> {
-        let found = members(text, self);
-        let entries = found.into_iter().map(|found| Entry {
-            span: self.span_of(found.literal.text),
+    /// `direct`, which is the text read as it stands, unless there are likelier messages inside it.
+    fn inside(&self, text: &str, direct: Entry, passed_over: &mut Vec<(Span, String)>) -> Vec<Entry> {
+        let is_settled = |it: &Message| it.is_usual && (it.fit.is_whole || it.fit.has_header);
+        if direct.message.is_none() || direct.is(is_settled) || super::dump::looks_like_one(trimmed(text)) {
+            return vec![direct];
+        }
+        let Members { found, passed, breaks } = members(text, self);
+        let entry = |text, member, message| Entry {
+            span: self.span_of(text),
             line: 0,
-            member: Some(found.literal.path),
-            message: found.message,
-        });
-        let entries: Vec<Entry> = entries.collect();
-        if entries.is_empty() { vec![direct] } else { entries }
+            member: Some(member),
+            message,
+        };
+        let mut entries: Vec<Entry> =
+            found.into_iter().map(|it| entry(it.literal.text, it.literal.path, it.message)).collect();
+        let is_likelier = |entry: &Entry| {
+            entry.span != direct.span
+                && (!direct.is(|it| it.is_usual) || entry.is(|it| it.fit.has_header && it.fit.is_whole))
+        };
+        if !entries.iter().any(is_likelier) {
+            return vec![direct];
+        }
+        let cut = Error::new(
+            ErrorKind::Truncated,
+            "The JSON is cut short here, so a message or more may be missing.",
+        );
+        entries.extend(
+            breaks
+                .into_iter()
+                .map(|place| entry(place, String::new(), Some(Err(cut.clone().at(self.span_of(place)))))),
+        );
+        entries.sort_by_key(|entry| entry.span.start);
+        passed_over.extend(passed.into_iter().map(|literal| (self.span_of(literal.text), literal.path)));
+        entries
     }
 
     /// Each line as a message, if that explains the text better than `whole` does.
-    fn lines(&self, text: &str, whole: &Entry) -> Option<Vec<Entry>> {
+    fn each_line(
+        &self,
+        text: &str,
+        whole: &Entry,
+        passed_over: &mut Vec<(Span, String)>,
+    ) -> Option<Vec<Entry>> {
         let lines: Vec<&str> = text.lines().map(trimmed).filter(|line| !line.is_empty()).collect();
         let (last, full) = lines.split_last().filter(|(_, full)| !full.is_empty())?;
         let is_one_thing = |it: &Message| {
@@ -75,7 +108,8 @@ impl Judge<'_> {
         };
         if whole.is(is_one_thing)
             || super::dump::looks_like_one(trimmed(text))
-            || full[0].starts_with(['{', '['])
+            || full[0].starts_with(['{', '[', '('])
+            || lines.iter().any(|line| line.len() > 2 && line.bytes().all(|byte| b"-+|= ".contains(&byte)))
             || full[0].ends_with(['{', '[', '('])
         {
             return None;
@@ -86,7 +120,10 @@ impl Judge<'_> {
         let is_wrapped =
             WRAPPED_AT.contains(&width) && full.iter().all(|line| line.len() == width) && last.len() <= width;
         let is_list = match whole.read().filter(|whole| whole.is_usual) {
-            None => count(|line| line.is_usual) * 2 >= each.len(),
+            None => {
+                each.iter().filter(|line| line.message.is_none() || line.is(|it| it.is_usual)).count() * 2
+                    >= each.len()
+            }
             Some(_) if count(|line| line.fit.has_header) * 2 > each.len() => true,
             Some(whole) if whole.fit.is_one_record => false,
             Some(_) if !is_wrapped && count(|line| line.fit.is_whole) > 0 => true,
@@ -97,10 +134,7 @@ impl Judge<'_> {
                     || last.len() == width && !whole.fit.is_viable
             }
         };
-        let found = lines.iter().zip(each).flat_map(|(line, entry)| match entry.is(|it| it.is_usual) {
-            true => vec![entry],
-            false => self.inside(line, entry),
-        });
+        let found = lines.iter().zip(each).flat_map(|(line, entry)| self.inside(line, entry, passed_over));
         is_list.then(|| found.collect())
     }
 
@@ -122,11 +156,10 @@ impl Judge<'_> {
             return Err(self.misplaced_json(json, "and a record of the writer schema, not its bytes"));
         }
         let whole = self.entry(text);
-        let mut entries = match self.lines(text, &whole) {
-            Some(lines) => lines,
-            None if whole.is(|it| it.is_usual) || super::dump::looks_like_one(json) => vec![whole],
-            None => self.inside(text, whole),
-        };
+        let mut passed = Vec::new();
+        let mut entries = self
+            .each_line(text, &whole, &mut passed)
+            .unwrap_or_else(|| self.inside(text, whole, &mut passed));
         let is_taken_out = entries[0].member.is_some();
         if is_object && !is_taken_out {
             return Err(self.misplaced_json(
@@ -134,12 +167,21 @@ impl Judge<'_> {
                 "but no member of it, such as `value`, `data` or `payload`, holds a message",
             ));
         }
-        let (mut line, mut counted) = (1, 0);
-        for entry in &mut entries {
-            let start = counted.max(entry.span.start as usize);
-            line += self.whole.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
-            (entry.line, counted) = (line, start);
-        }
-        Ok(Paste { is_list: entries.len() > 1 || is_taken_out && json.starts_with(['{', '[']), entries })
+        let ends: Vec<usize> = self.whole.match_indices('\n').map(|(at, _)| at).collect();
+        let line_of = |span: Span| 1 + ends.partition_point(|&end| end < span.start as usize);
+        entries.iter_mut().for_each(|entry| entry.line = line_of(entry.span));
+        let place = |(span, path): &(Span, String)| match path.rfind(']') {
+            Some(end) => path[..=end].to_owned(),
+            None => format!("line {}", line_of(*span)),
+        };
+        let places: Vec<String> = passed.iter().map(place).collect();
+        let remark = places
+            .first()
+            .map(|_| format!("No message was found in {}.", list(places.iter().map(String::as_str), "or")));
+        Ok(Paste {
+            is_list: entries.len() > 1 || is_taken_out && json.starts_with(['{', '[']),
+            entries,
+            remark,
+        })
     }
 }

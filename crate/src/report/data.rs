@@ -59,6 +59,8 @@ pub struct Data {
     #[cfg(feature = "full")]
     pub entries: Vec<message::Entry>,
     pub listed: Vec<Listed>,
+    #[cfg(feature = "full")]
+    pub remark: Option<String>,
     pub carried: Option<Carried>,
     /// Whether there is a message, and schemas to read it with, and still no result.
     pub is_unread: bool,

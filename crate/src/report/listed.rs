@@ -86,6 +86,7 @@ impl Evaluation {
         let (entry, mut problems) = (self.data.entries.get(index)?, Vec::new());
         let mut builder =
             Builder { data: Data::default(), case: &self.case, plans: self.plans(), problems: &mut problems };
+        self.data.remark.iter().filter(|_| index == 0).for_each(|remark| builder.warn(remark));
         if let Err(error) = builder.entry(entry) {
             builder.fail(&Error { span: None, ..error });
         }

@@ -18,6 +18,8 @@ impl Builder<'_> {
             framing: case.framing,
         };
         let paste = judge.paste()?;
+        self.data.remark = paste.remark.clone();
+        paste.remark.into_iter().for_each(|remark| self.warn(remark));
         if paste.is_list {
             self.data.listed =
                 paste.entries.iter().enumerate().map(|(index, entry)| self.listed(index, entry)).collect();
@@ -149,7 +151,11 @@ impl Builder<'_> {
         summary: &mut MessageSummary,
     ) {
         let (best, doubt) = (&readings.best, message.settled(own, readings).err());
-        if message.rivals.is_empty() && readings.tied.is_empty() && readings.unfinished.is_none() {
+        if message.is_usual
+            && message.rivals.is_empty()
+            && readings.tied.is_empty()
+            && readings.unfinished.is_none()
+        {
             let unreadable =
                 self.explain(own, self.plans.resolving, &best.frame, best.sequel, doubt.is_none());
             unreadable.iter().filter(|_| doubt.is_none()).for_each(|error| self.fail(error));

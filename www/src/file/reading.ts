@@ -74,10 +74,10 @@ export class Reading {
     const { file, reader, readerRoot, dialect, readable } = Object.assign(
       this,
       change,
-      change.file && { header: undefined, query: "", outcome: undefined },
+      change.file && { header: undefined, query: "" },
     );
     const mine = ++this.#opened;
-    [this.status, this.failure, this.chosen] = [undefined, undefined, undefined];
+    this.status = this.failure = this.chosen = this.outcome = undefined;
     this.table.reset(0);
     this.#redraw();
     return this.attempt(async () => {

@@ -4,7 +4,7 @@ import { VirtualList } from "../ui/virtual-list.js";
 import { number, prose, unmarked } from "../ui/widgets.js";
 import type { FileRow } from "../worker/files.js";
 
-/** In characters. A value that is wider still ends in an ellipsis, and is whole in the row below the table. */
+/** In characters. A value that is wider loses its middle, and is whole in the row below the table. */
 const WIDEST = 60;
 
 export interface TableOptions {
@@ -16,8 +16,13 @@ export interface TableOptions {
 /** East Asian characters and emoji take two columns. */
 const widthOf = (text: string) => text.length + (text.match(/[\u2e80-\ud7ff\uff00-\uff60]/g)?.length ?? 0);
 
+/** Long values, such as paths, often differ only at their ends. */
+const narrowed = (text: string) =>
+  text.length > WIDEST ? `${text.slice(0, 20)}…${text.slice(22 - WIDEST)}`.toWellFormed() : text;
+
 export function recordTable({ names, fetch, chosen }: TableOptions): VirtualList<FileRow> {
-  const cell = (text: string) => html`<span role="gridcell" title=${text}>${text}</span>`;
+  const cell = (text: string, isWide = false) =>
+    html`<span role="gridcell" title=${text}>${isWide ? text : narrowed(text)}</span>`;
   const reason = (text: string) => html`<span role="gridcell" title=${unmarked(text)}>${prose(text)}</span>`;
   const heading = (name: string) => html`<span role="columnheader" title=${name}>${name}</span>`;
   const fit = (rows: FileRow[]) => {
@@ -39,7 +44,7 @@ export function recordTable({ names, fetch, chosen }: TableOptions): VirtualList
     header: () => html`${["Row", ...names()].map(heading)}`,
     fetch,
     draw: ({ index, cells, kind = "" }) => ({
-      content: html`${cell(number(index + 1))}${cells.map(kind === "unreadable" ? reason : cell)}`,
+      content: html`${cell(number(index + 1))}${cells.map((text) => (kind === "unreadable" ? reason(text) : cell(text, kind === "whole")))}`,
       classes: { unreadable: "spanning unreadable", whole: "spanning", "": "" }[kind],
     }),
     drawn: fit,

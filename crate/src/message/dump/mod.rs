@@ -57,6 +57,9 @@ impl<'a> Dump<'a> {
             }
             if !self.lines[0].offset.is_empty() {
                 let stated = usize::from_str_radix(line.offset, radix).ok();
+                if index > 0 && stated == Some(0) {
+                    return Err(fail(2, line.offset, "another dump starts here; paste one at a time"));
+                }
                 let stated = stated.and_then(|stated| stated.checked_sub(*start.get_or_insert(stated)));
                 let stated = stated.filter(|&stated| stated <= MESSAGE_SIZE.max);
                 let stated = stated.ok_or_else(|| {
@@ -150,11 +153,15 @@ impl<'a> Dump<'a> {
         // `xxd` reverses its usual pairs only when it is given two options.
         let has_pairs =
             self.has_colon && first.pitch() <= 6 && found.iter().any(|(numbers, _)| *numbers == Numbers::Hex);
+        let is_whole = first.offset.bytes().all(|digit| digit == b'0');
         let spellings = found.iter().flat_map(|(numbers, Read { bytes, padding, .. })| {
-            let standing =
-                if has_pairs && *numbers == Numbers::HexWords { Standing::Remote } else { Standing::Usual };
+            let standing = if !is_whole || has_pairs && *numbers == Numbers::HexWords {
+                Standing::Remote
+            } else {
+                Standing::Usual
+            };
             (0..=*padding).map(move |zeros| Spelling {
-                name: numbers.name(),
+                name: if is_whole { numbers.name() } else { "a dump that lacks its first bytes" },
                 ..Hexdump.spelling(bytes[..bytes.len() - zeros].to_vec(), cut).with(standing)
             })
         });
