@@ -202,7 +202,6 @@ test("a failed decode names the likely cause", () => {
 test("suspicious input that decodes gets a warning", () => {
   for (const [type, paste, pattern] of [
     ['"string"', "06efbfbd", /replacement character/],
-    ['"boolean"', "007f7f7f7f01", /unlikely schema id/],
     ['"string"', "040102", /control characters/],
     ['{"type":"map","values":"int"}', "04026102026104 00", /repeats a key/],
     ['{"type":"long","logicalType":"timestamp-millis"}', "80c0eeeedaf48c06", /not a usual value/],

@@ -302,3 +302,38 @@ test("literals that Python joins are one, and a widened negative byte can be cho
   const { resolved, message } = evaluate({ writer, bytes: "0e 54 ffffffa0 01" });
   assert.deepEqual([resolved, message.choices[0].json], [undefined, RECORDS[0]]);
 });
+
+test("a header with an unlikely id is asked about, and is no way round a message that does not fit", () => {
+  const { resolved, message } = evaluate({ writer: '"boolean"', bytes: "007f7f7f7f01" });
+  assert.deepEqual(
+    [resolved, message.choices.map(({ framing, json }) => [framing, json])],
+    [undefined, [["confluent", "true"]]],
+  );
+  assert.match(said(evaluate({ writer, bytes: "0000000007d606e0a76092a7145c" })), /left over/);
+});
+
+test("lines that are each a message are never joined", () => {
+  const NULLABLE = text(record("R", { s: ["null", "string"], n: "int" }));
+  const long = (letter) => schema('"string"').encode(json(letter.repeat(40)));
+  for (const [type, paste, expected] of [
+    [
+      writer,
+      "[16, 92, 88]\n[82, 58, 30]",
+      ['{"sensor":8,"level":46,"battery":44}', '{"sensor":41,"level":29,"battery":15}'],
+    ],
+    [ID, "[0, 0, 0, 0, 7, 20]\n[0, 0, 0, 0, 7, 22]", ['{"id":10}', '{"id":11}']],
+    [NULLABLE, "00b21a\n00a002\n006a", [1689, 144, 53].map((n) => json({ s: null, n }))],
+    [ID, "payload\n0000000007f214\n0000000007f414", ['{"id":1337}', '{"id":1338}']],
+    [writer, "id,payload\n1,0e54a001\n2,105616", [RECORDS[0], '{"sensor":8,"level":43,"battery":11}']],
+    [
+      '"string"',
+      [..."ab"].map((letter) => hex(long(letter)).replace(/.{60}/, "$&\n")).join("\n\n"),
+      [..."ab"].map((letter) => json(letter.repeat(40))),
+    ],
+  ])
+    assert.deepEqual(
+      evaluate({ writer: type, bytes: paste }).messages.map(({ outcome }) => outcome),
+      expected,
+      paste,
+    );
+});

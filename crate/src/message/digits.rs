@@ -46,16 +46,12 @@ impl<'a> Digits<'a> {
         let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit() || b"x\r\n-".contains(&byte));
         let is_mixed = digits.contains(|it: char| it.is_ascii_uppercase())
             && digits.contains(|it: char| it.is_ascii_lowercase());
-        // So is any word.
-        let is_word = digits.len() > 3 && digits.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
         match (is_hex.then(|| self.hex()), self.base64()) {
             (Some(Ok(hex)), Ok(base64)) if is_mixed => Ok(vec![base64, hex]),
             (Some(Ok(hex)), Ok(base64)) => Ok(vec![hex, base64.with(Standing::Remote)]),
             (Some(Ok(hex)), _) => Ok(vec![hex]),
             (Some(Err(stop)), _) if !is_mixed && !digits.contains(['x', '-']) => Err(stop),
-            (_, base64) => {
-                base64.map(|base64| vec![if is_word { base64.with(Standing::Remote) } else { base64 }])
-            }
+            (_, base64) => base64.map(|base64| vec![base64]),
         }
     }
 
@@ -70,14 +66,16 @@ impl<'a> Digits<'a> {
             (_, Ok(array)) => return Ok(vec![array]),
             (Err(hex), Err(array)) => return Err(if is_bracketed { array } else { hex }),
         };
-        if hex.cut.is_some() {
+        if hex.cut.is_some() && tokens.clone().next_back().is_some_and(|last| last.len() < 2) {
             tokens.next_back();
         }
         let is_paired = tokens.all(|token| token.len() == 2 && !token.starts_with('-'));
         Ok(match (is_paired, is_bracketed) {
             (false, true) => vec![array],
-            (true, false) if self.text.contains(',') => vec![hex, array.with(Standing::Suspect)],
-            (true, false) if !self.text.contains("  ") => vec![hex, array.with(Standing::Remote)],
+            (true, false) if hex.cut.is_some() => vec![hex, array.with(Standing::Suspect)],
+            (true, false) if !self.text.contains("  ") && !self.text.contains(',') => {
+                vec![hex, array.with(Standing::Remote)]
+            }
             _ => vec![array, hex],
         })
     }
@@ -103,6 +101,13 @@ impl<'a> Digits<'a> {
     }
 
     fn hex(self) -> Spelt<'a, Spelling> {
+        if self
+            .text
+            .split_once([']', '}'])
+            .is_some_and(|(_, after)| after.contains(|it: char| it.is_ascii_alphanumeric()))
+        {
+            return Err(Notation::Hex.stop(self.text, "it is not just one list of numbers"));
+        }
         let (mut bytes, mut cut, mut is_padded) = (Vec::with_capacity(self.text.len() / 2), self.cut, true);
         let is_separator = |character: char| character.is_whitespace() || ",:;_[]{}()%\\".contains(character);
         let words = self.text.split(is_separator).filter(|word| !word.is_empty());

@@ -152,7 +152,7 @@ fn unescape<'a>(text: &'a str, is_closed: bool, is_cut: bool) -> Spelt<'a, Unesc
             _ => {
                 let why = format!(
                     "`{}` does not stand for one byte; write it as `\\x` and two hex digits",
-                    shorten(place, 8).trim()
+                    shorten(place, 8).replace('\n', "\\n").trim()
                 );
                 return Err(Notation::Escapes.stop(place, why));
             }

@@ -74,8 +74,12 @@ impl MessageFile {
                         || file.is_ascii() && spelling.notation == Notation::Hex && spelling.cut.is_none())
             };
             let paste = Judge { whole: &ascii, plan, notation: None, framing }.paste();
-            let spells_a_message =
-                paste.is_ok_and(|paste| paste.entries.iter().filter_map(Entry::read).any(counts));
+            let entries = paste.map(|paste| paste.entries).unwrap_or_default();
+            let spelt = || entries.iter().filter_map(Entry::read);
+            if let Some(text) = text.filter(|_| spelt().any(|it| it.fit.is_whole && it.fit.has_header)) {
+                return Ok(Self { bytes: text.to_owned(), notation, warning: None });
+            }
+            let spells_a_message = spelt().any(counts);
             if spells_a_message {
                 return Err(Error::new(
                     ErrorKind::Ambiguous,

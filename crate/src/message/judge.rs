@@ -59,6 +59,12 @@ impl Spelling {
     }
 }
 
+/// Any word is base64.
+fn is_word(text: &str) -> bool {
+    let word = trimmed(text).trim_matches(['"', '\'', '.']);
+    word.len() > 3 && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+}
+
 impl Judge<'_> {
     /// Where `part` of the paste lies in it.
     pub fn span_of(&self, part: &str) -> Span {
@@ -116,7 +122,14 @@ impl Judge<'_> {
         for spelling in &mut spellings {
             spelling.standing = match spelling.standing {
                 Standing::Second if may_be_utf8 => Standing::Usual,
-                Standing::Usual if is_number => Standing::Remote,
+                Standing::Usual
+                    if is_number
+                        || spelling.notation == Notation::Base64
+                            && is_word(text)
+                            && self.notation.is_none() =>
+                {
+                    Standing::Remote
+                }
                 other => other,
             };
         }
@@ -171,7 +184,8 @@ impl Judge<'_> {
             }
         }
         // Any sentence in quotes is escaped text.
-        let is_plain_text = spelling.notation == Notation::Escapes && !text.contains('\\');
+        let is_plain_text = spelling.notation == Notation::Escapes && !text.contains('\\')
+            || spelling.notation == Notation::Base64 && is_word(text);
         let is_certain = best.is_empty()
             && (has_header || self.notation.is_some() || spelling.is_usual() && !is_plain_text);
         Ok(Message {

@@ -44,6 +44,10 @@ pub struct Members<'a> {
 }
 
 impl Member<'_> {
+    fn is_prose(&self) -> bool {
+        matches!(&self.message, Some(Ok(message)) if !message.is_usual && message.rivals.is_empty())
+    }
+
     /// `is_alone` if the text has nothing but values under its name.
     fn evidence(&self, is_alone: bool) -> Evidence {
         let (is_named, is_loosely_named) =
@@ -132,8 +136,11 @@ pub fn members<'a>(text: &'a str, judge: &Judge) -> Members<'a> {
         best_of[&group] == best
             || !matches!(group, Group::Named(_)) && best_of[&group] == Evidence::HeaderAndRecord
     };
-    let (found, rest): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|(weight, _)| weight.is_some_and(|(group, _)| is_chosen(group)));
+    let (found, rest): (Vec<_>, Vec<_>) = all.into_iter().partition(|(weight, member)| {
+        weight.is_some_and(|(group, _)| {
+            is_chosen(group) && !(matches!(group, Group::Column(..)) && member.is_prose())
+        })
+    });
     let mut told: HashSet<Unit> = found.iter().map(|(_, member)| member.literal.unit).collect();
     let lists: HashSet<usize> = told.iter().map(|unit| unit.list).collect();
     let breaks = breaks

@@ -1,6 +1,6 @@
 //! Works out which messages a paste holds: one, one on each line, or those inside a tool's output.
 
-use super::literals::is_null;
+use super::literals::{is_message_name, is_null};
 use super::members::{Members, members};
 use super::notation::trimmed;
 use super::{Judge, Message, Notation};
@@ -52,6 +52,20 @@ fn content(mut text: &str) -> &str {
     text.trim_end().rsplit_once('\n').filter(|(_, last)| is_frame(last.trim())).map_or(text, |(rest, _)| rest)
 }
 
+/// Blank lines part messages that are each wrapped. Any other text is left whole.
+fn paragraphs(text: &str) -> Vec<&str> {
+    let all: Vec<&str> = text
+        .split(if text.contains("\r\n") { "\r\n\r\n" } else { "\n\n" })
+        .map(trimmed)
+        .filter(|it| !it.is_empty())
+        .collect();
+    let is_wrapped = |text: &&str| {
+        text.split_once('\n').is_some_and(|(first, _)| WRAPPED_AT.contains(&first.trim_end().len()))
+    };
+    let is_digits = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=-_\r\n".contains(&byte));
+    if is_digits && all.iter().any(is_wrapped) { all } else { vec![text] }
+}
+
 impl Judge<'_> {
     fn entry(&self, text: &str) -> Entry {
         let message = (!is_null(trimmed(text))).then(|| self.message(text));
@@ -101,7 +115,17 @@ impl Judge<'_> {
         whole: &Entry,
         passed_over: &mut Vec<(Span, String)>,
     ) -> Option<Vec<Entry>> {
-        let lines: Vec<&str> = text.lines().map(trimmed).filter(|line| !line.is_empty()).collect();
+        let mut lines: Vec<&str> = text.lines().map(trimmed).filter(|line| !line.is_empty()).collect();
+        let is_heading = |line: &str| {
+            is_message_name(line)
+                && line.bytes().all(|byte| byte.is_ascii_lowercase() || b"_\"".contains(&byte))
+        };
+        if lines.len() > 1 && is_heading(lines[0]) && lines[1..].iter().all(|line| !line.starts_with("--")) {
+            lines.remove(0);
+            if let [only] = lines[..] {
+                return Some(vec![self.entry(only)]);
+            }
+        }
         let (last, full) = lines.split_last().filter(|(_, full)| !full.is_empty())?;
         let is_one_thing = |it: &Message| {
             it.spelling.is_container() || matches!(it.spelling.notation, Notation::Hexdump | Notation::Buffer)
@@ -124,7 +148,7 @@ impl Judge<'_> {
                 each.iter().filter(|line| line.message.is_none() || line.is(|it| it.is_usual)).count() * 2
                     >= each.len()
             }
-            Some(_) if count(|line| line.fit.has_header) * 2 > each.len() => true,
+            Some(_) if count(|line| line.fit.has_header || line.fit.is_whole) * 2 > each.len() => true,
             Some(whole) if whole.fit.is_one_record => false,
             Some(_) if !is_wrapped && count(|line| line.fit.is_whole) > 0 => true,
             Some(whole) if whole.fit.has_header || whole.fit.is_whole => false,
@@ -136,6 +160,25 @@ impl Judge<'_> {
         };
         let found = lines.iter().zip(each).flat_map(|(line, entry)| self.inside(line, entry, passed_over));
         is_list.then(|| found.collect())
+    }
+
+    fn entries(&self, text: &str, passed_over: &mut Vec<(Span, String)>) -> Vec<Entry> {
+        let whole = self.entry(text);
+        self.each_line(text, &whole, passed_over).unwrap_or_else(|| self.inside(text, whole, passed_over))
+    }
+
+    /// A list is in one notation, so those of its messages that leave no doubt settle it for the others.
+    fn settle_notation(&self, entries: &mut [Entry]) {
+        let mut sure =
+            entries.iter().filter_map(Entry::read).filter(|it| it.fit.is_whole && it.rivals.is_empty());
+        let Some(notation) = sure.next().map(|it| it.spelling.notation) else { return };
+        if sure.any(|it| it.spelling.notation != notation) {
+            return;
+        }
+        let judge = Judge { notation: Some(notation), ..*self };
+        for entry in entries.iter_mut().filter(|entry| entry.is(|it| it.is_only_one_in(notation))) {
+            entry.message = Some(judge.message(&self.whole[entry.span.range()]));
+        }
     }
 
     /// JSON that is a record, or that has no message in it.
@@ -155,11 +198,10 @@ impl Judge<'_> {
         if is_object && self.plan.is_some_and(|plan| plan.writer.encode(json, InputDialect::Auto).is_ok()) {
             return Err(self.misplaced_json(json, "and a record of the writer schema, not its bytes"));
         }
-        let whole = self.entry(text);
         let mut passed = Vec::new();
-        let mut entries = self
-            .each_line(text, &whole, &mut passed)
-            .unwrap_or_else(|| self.inside(text, whole, &mut passed));
+        let mut entries: Vec<Entry> =
+            paragraphs(text).into_iter().flat_map(|text| self.entries(text, &mut passed)).collect();
+        self.settle_notation(&mut entries);
         let is_taken_out = entries[0].member.is_some();
         if is_object && !is_taken_out {
             return Err(self.misplaced_json(

@@ -210,7 +210,12 @@ impl Readings {
         });
         // No registry gives the id 0, which is how an 8-byte id starts.
         let is_long_id = given.is_none() && (unfinished.is_some() || Framing::apparent(message).is_some());
-        let frames = frames.filter(|frame| !(is_long_id && frame.header_length == 5 && frame.id == "0"));
+        let is_possible = |frame: &Frame| match frame.framing {
+            Framing::Confluent | Framing::Apicurio => !(is_long_id && frame.id == "0"),
+            Framing::ApicurioLong => given.is_some() || frame.id.parse::<u32>().is_ok(),
+            _ => true,
+        };
+        let frames = frames.filter(is_possible);
         let mut all: Vec<Reading> =
             frames.map(|frame| Reading::new(plan, message, frame, given.is_some())).collect();
         if all.is_empty() && unfinished.is_some() && is_cut {
@@ -260,8 +265,25 @@ impl Readings {
         std::iter::once(&self.best).chain(&self.tied)
     }
 
+    /// Whether the bytes are whole only with a header that may well be none.
+    fn has_unlikely_id(&self) -> bool {
+        let best = &self.best;
+        best.error.is_none() && best.matches.is_none() && !best.is_plausible() && self.given.is_none()
+    }
+
+    pub fn needs_choice(&self) -> bool {
+        !self.tied.is_empty() || self.has_unlikely_id()
+    }
+
     fn ambiguity(&self, plan: &Plan, message: &[u8]) -> Option<Error> {
-        self.tied.first()?;
+        let doubt = match self.tied.is_empty() {
+            _ if !self.needs_choice() => return None,
+            true => format!(
+                "These bytes read completely only with the unlikely schema id {}, so they may be a bare record of another schema.",
+                self.best.frame.id
+            ),
+            false => "These bytes read completely in more than one way.".to_owned(),
+        };
         let each = self.contenders().map(|it| {
             format!(
                 "As {} they are `{}`.",
@@ -269,10 +291,7 @@ impl Readings {
                 it.preview(plan, message, Dialect::Plain)
             )
         });
-        let message = format!(
-            "These bytes read completely in more than one way. {} Choose the framing.",
-            each.collect::<Vec<_>>().join(" ")
-        );
+        let message = format!("{doubt} {} Choose the framing.", each.collect::<Vec<_>>().join(" "));
         Some(Error::new(ErrorKind::Ambiguous, message).needing(Remedy::Framing))
     }
 

@@ -125,7 +125,7 @@ impl Builder<'_> {
         });
         match best.unproven {
             _ if !message.rivals.is_empty() => by_text.collect(),
-            _ if !readings.tied.is_empty() => {
+            _ if readings.needs_choice() => {
                 readings.contenders().map(|it| by_framing(it, it.frame.framing.name().to_owned())).collect()
             }
             Some(records)
@@ -153,7 +153,7 @@ impl Builder<'_> {
         let (best, doubt) = (&readings.best, message.settled(own, readings).err());
         if message.is_usual
             && message.rivals.is_empty()
-            && readings.tied.is_empty()
+            && !readings.needs_choice()
             && readings.unfinished.is_none()
         {
             let unreadable =
@@ -184,12 +184,6 @@ impl Builder<'_> {
             (_, records) => self.warn(format!(
                 "These bytes hold {records} records, one after another. If you expected one, it was probably written with another schema."
             )),
-        }
-        if best.matches.is_none() && !best.is_plausible() && self.case.framing.is_none() {
-            self.warn(format!(
-                "{} is an unlikely schema id, so this may be a bare record of another schema.",
-                best.frame.id
-            ));
         }
         if best.matches == Some(false) {
             self.warn("The header's GUID is not this writer schema's. A doc, default or reference changes a GUID too, so check that the fields are the same.");
