@@ -267,6 +267,8 @@ test("rows of a table or a log each give their message", () => {
     `id,payload\n1,${one}\n2,${two}`,
     "id,payload\n1,DlSgAQ==\n2,AgQG",
     `INFO got ${first}\nINFO got AgQG`,
+    `-[ RECORD 1 ]--\nid      | 10\npayload | \\x${one}\n-[ RECORD 2 ]--\nid      | 11\npayload | \\x${two}`,
+    `# first\n${one}\n# second\n${two}`,
     `12:${one}\n13:${two}`,
     `12 ${one}\n13 ${two}`,
     `00000000030a\t${one}\n00000000030c\t${two}`,

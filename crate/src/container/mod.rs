@@ -6,6 +6,7 @@ mod codec;
 mod event;
 mod header;
 mod iceberg;
+mod part;
 mod reader;
 mod search;
 mod source;

@@ -6,6 +6,8 @@ use crate::text::shorten;
 
 /// How Java starts the address that it prints for an array of bytes.
 pub const JAVA_ADDRESS: &str = "[B@";
+/// How `psql` starts a row when it prints each column on a line, after its name and a bar.
+pub const PSQL_RECORD: &str = "-[ RECORD";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -63,6 +65,8 @@ pub struct Scan<'a> {
     levels: Vec<Level<'a>>,
     label: Option<&'a str>,
     row: usize,
+    /// Whether a bar follows each name, and a row has many lines.
+    has_bars: bool,
     lists: usize,
     /// Whether the last word, which opens a bracket, names a header or the like.
     is_call_aside: bool,
@@ -117,7 +121,7 @@ fn line_length(text: &str) -> usize {
 /// The length of the list of numbers that `text` starts with, in brackets.
 fn list_length(text: &str) -> Option<usize> {
     let inside = text.strip_prefix(['[', '{'])?;
-    inside.trim_start().strip_prefix(|first: char| first.is_ascii_digit() || first == '-')?;
+    inside.trim_start().strip_prefix(|first: char| matches!(first, '0'..='9' | 'A'..='F' | '-'))?;
     let is_other = |it: char| !(it.is_ascii_hexdigit() || it.is_whitespace() || "xX,-".contains(it));
     let end = inside.find(is_other).unwrap_or(inside.len());
     match &inside[end..] {
@@ -223,6 +227,10 @@ impl<'a> Scan<'a> {
         if let Some(address) = text.strip_prefix(JAVA_ADDRESS) {
             return self.value(&text[..JAVA_ADDRESS.len() + word_length(address)], Kind::Bytes);
         }
+        if text.starts_with(PSQL_RECORD) {
+            (self.has_bars, self.row) = (true, self.row + 1);
+            return line_length(text);
+        }
         let first = text.chars().next().unwrap_or_default();
         match (first, self.levels.last_mut()) {
             ('[' | '{' | '(', _) => self.open(first == '['),
@@ -231,7 +239,7 @@ impl<'a> Scan<'a> {
                 self.label = None;
                 level.into_iter().for_each(|level| level.unit.index += usize::from(level.is_list));
             }
-            ('\n', None) => self.row += 1,
+            ('\n', None) if !self.has_bars => self.row += 1,
             // A terminal's colour code.
             ('\u{1b}', _) => {
                 return text.bytes().take(20).position(|byte| byte == b'm').map_or(1, |at| at + 1);
@@ -277,7 +285,8 @@ impl<'a> Scan<'a> {
             return self.value(line.split(" |").next().unwrap_or(line), Kind::Word);
         }
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-        let introduces = is_message_name(word) && after.starts_with(" [");
+        let introduces = is_message_name(word) && after.starts_with(" [")
+            || self.has_bars && after.trim_start_matches(' ').starts_with('|');
         if let Some(length) =
             assignment_length(after).filter(|_| !has_padding && !is_number).or(introduces.then_some(1))
         {

@@ -1,6 +1,6 @@
 //! Works out which messages a paste holds: one, one on each line, or those inside a tool's output.
 
-use super::literals::{is_message_name, is_null};
+use super::literals::{PSQL_RECORD, is_message_name, is_null};
 use super::members::{Members, members};
 use super::notation::trimmed;
 use super::{Judge, Message, Notation};
@@ -74,7 +74,9 @@ impl Judge<'_> {
 
     /// `direct`, which is the text read as it stands, unless there are likelier messages inside it.
     fn inside(&self, text: &str, direct: Entry, passed_over: &mut Vec<(Span, String)>) -> Vec<Entry> {
-        let is_settled = |it: &Message| it.is_usual && (it.fit.is_whole || it.fit.has_header);
+        let is_settled = |it: &Message| {
+            it.is_usual && (it.fit.has_header || it.fit.is_whole && !trimmed(text).contains(' '))
+        };
         if direct.message.is_none() || direct.is(is_settled) || super::dump::looks_like_one(trimmed(text)) {
             return vec![direct];
         }
@@ -115,7 +117,8 @@ impl Judge<'_> {
         whole: &Entry,
         passed_over: &mut Vec<(Span, String)>,
     ) -> Option<Vec<Entry>> {
-        let mut lines: Vec<&str> = text.lines().map(trimmed).filter(|line| !line.is_empty()).collect();
+        let mut lines: Vec<&str> =
+            text.lines().map(trimmed).filter(|line| !line.is_empty() && !line.starts_with("# ")).collect();
         let is_heading = |line: &str| {
             is_message_name(line)
                 && line.bytes().all(|byte| byte.is_ascii_lowercase() || b"_\"".contains(&byte))
@@ -133,6 +136,7 @@ impl Judge<'_> {
         if whole.is(is_one_thing)
             || super::dump::looks_like_one(trimmed(text))
             || full[0].starts_with(['{', '[', '('])
+            || full[0].starts_with(PSQL_RECORD)
             || lines.iter().any(|line| line.len() > 2 && line.bytes().all(|byte| b"-+|= ".contains(&byte)))
             || full[0].ends_with(['{', '[', '('])
         {
