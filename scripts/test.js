@@ -11,7 +11,11 @@ run("cargo", ["test", "--locked", "--quiet"]);
 // With no driver on the machine, wasm-pack downloads one.
 const driver = which("chromedriver");
 const mode = driver ? ["--mode", "no-install", "--chromedriver", driver] : [];
-run("wasm-pack", ["test", "--headless", "--chrome", ...mode, "crate", "--locked", "--test", "in_browser"]);
+// These few tests take minutes less to build without optimisation.
+const env = { ...process.env, CARGO_PROFILE_DEV_OPT_LEVEL: "0" };
+run("wasm-pack", ["test", "--headless", "--chrome", ...mode, "crate", "--locked", "--test", "in_browser"], {
+  env,
+});
 
 runNodeTests("tests/library");
 
