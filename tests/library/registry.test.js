@@ -319,7 +319,7 @@ test("schema files are imported in any order, with references found by name", ()
 test("a frozen workspace opens whole, as a file and as a link", async () => {
   const frozen = readFileSync(dataFile("frozen/workspace-v1.json"), "utf8");
   const migrated = JSON.parse(frozen);
-  migrated.version = 2;
+  migrated.version = 3;
   migrated.log.find(({ action }) => action === "deleted").event = {
     type: "deleted",
     version: 1,
@@ -332,11 +332,13 @@ test("a frozen workspace opens whole, as a file and as a link", async () => {
   ])
     assert.deepEqual(JSON.parse(opened.toText()), migrated);
   const second = readFileSync(dataFile("frozen/workspace-v2.json"), "utf8");
-  assert.equal(new Workspace(second).toText(), second);
+  assert.equal(new Workspace(second).toText(), second.replace('"version": 2', '"version": 3'));
+  const third = readFileSync(dataFile("frozen/workspace-v3.json"), "utf8");
+  assert.equal(new Workspace(third).toText(), third);
   assert.equal(new Workspace(frozen).reviewProposal(1).judgement, "acceptable");
   for (const [changed, pattern] of [
     [frozen.slice(0, 500), /damaged/],
-    [frozen.replace('"version": 1', '"version": 3'), /newer release/],
+    [frozen.replace('"version": 1', '"version": 4'), /newer release/],
     [frozen.replace('"owner"', '"ownr"'), /unknown field `ownr`/],
     [frozen.replace('  "log"', '<<<<<<< HEAD\n  "log"'), /merge conflict/],
     ["{}", /not a workspace/],

@@ -178,7 +178,7 @@ export const log = command({
     const line = (entry: (typeof entries)[number]) =>
       "summary" in entry
         ? entry.summary
-        : `${entry.at}  ${entry.who}  ${entry.action}  ${entry.what}${entry.why ? `  Reason: ${entry.why}` : ""}`;
+        : `${entry.when}  ${entry.who}  ${entry.action}  ${entry.what}${entry.why ? `  Reason: ${entry.why}` : ""}`;
     await write(
       options.format === "json"
         ? `${JSON.stringify(entries, null, 2)}\n`

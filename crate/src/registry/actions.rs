@@ -3,7 +3,7 @@
 use super::import::ImportFile;
 use super::log::LogEvent;
 use super::settings::{Flavour, Level, Mode, checked_name, qualified};
-use super::store::{Consumer, Status};
+use super::store::{Consumer, Proposal, Status};
 use super::{Draft, Refusal, Review, Workspace};
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,14 @@ pub enum Action {
         version: u32,
         #[serde(default)]
         permanent: bool,
+    },
+    /// Leaves a subject that exists already as it is.
+    AddSubject {
+        subject: String,
+    },
+    /// Only one with no versions, consumers or pending proposals.
+    RemoveSubject {
+        subject: String,
     },
     SetLevel {
         #[serde(default)]
@@ -95,6 +103,8 @@ pub struct Outcome {
     pub message: String,
     /// The checks turned a schema down. That is an answer, and is logged, so it is not thrown.
     pub refused: bool,
+    /// The subject or context that it was about, under the name that the workspace has for it.
+    pub subject: Option<String>,
     pub proposal: Option<u32>,
     pub version: Option<u32>,
     pub id: Option<u32>,
@@ -103,6 +113,8 @@ pub struct Outcome {
     pub notes: Vec<String>,
     /// How many of an import's files could not be taken.
     pub skipped: usize,
+    /// How many of the versions that an import added to a workspace break the level or harm a consumer.
+    pub harmful: usize,
 }
 
 impl Workspace {
@@ -129,6 +141,19 @@ impl Workspace {
             Action::Delete { subject, version, permanent } => {
                 self.delete(&subject, version, permanent)?;
                 (subject, LogEvent::Deleted { version, permanent })
+            }
+            Action::AddSubject { subject } => {
+                let subject = checked_name(&subject)?;
+                if self.store.subjects.contains_key(&subject) {
+                    let message = format!("That is the subject `{subject}`, which exists already.");
+                    return Ok(Outcome { message, subject: Some(subject), ..Outcome::default() });
+                }
+                self.store.subjects.insert(subject.clone(), Default::default());
+                (subject, LogEvent::SubjectAdded)
+            }
+            Action::RemoveSubject { subject } => {
+                self.remove_subject(&subject)?;
+                (subject, LogEvent::SubjectRemoved)
             }
             Action::SetLevel { scope, level } => {
                 let scope = qualified(&scope, "");
@@ -164,6 +189,23 @@ impl Workspace {
         };
         let novelty = (self.store.subjects.len() > subjects).then(|| self.store.novelty(&scope));
         Ok(self.log(stamp, &scope, event, novelty.as_slice()))
+    }
+
+    fn remove_subject(&mut self, subject: &str) -> Result<(), Error> {
+        let stored = self.store.subject(subject)?;
+        let is_pending =
+            |proposal: &Proposal| proposal.subject == subject && proposal.status == Status::Pending;
+        let contents = [
+            (!stored.versions.is_empty(), "versions"),
+            (!stored.consumers.is_empty(), "consumers"),
+            (self.store.proposals.iter().any(is_pending), "pending proposals"),
+        ];
+        if let Some((_, holds)) = contents.into_iter().find(|(has, _)| *has) {
+            return Err(Refusal::NotEmpty { subject, holds }.into());
+        }
+        self.store.check_writable(subject, "deletes")?;
+        self.store.subjects.remove(subject);
+        Ok(())
     }
 
     fn set_consumer(

@@ -108,7 +108,7 @@ impl Workspace {
 
     /// When did this field appear, and who allowed it?
     pub fn field_history(&self, subject: &str, field: &str) -> Result<Vec<FieldEvent>, Error> {
-        let (mut events, mut before) = (Vec::new(), Vec::new());
+        let (mut events, mut before, mut previous) = (Vec::new(), Vec::new(), 0);
         for version in &self.store.subject(subject)?.versions {
             let now = paths_of(&self.stored(subject, version)?.schema, field);
             for (paths, others, appeared) in [(&now, &before, true), (&before, &now, false)] {
@@ -116,41 +116,67 @@ impl Workspace {
                     paths
                         .iter()
                         .filter(|path| !others.contains(path))
-                        .map(|path| self.field_event(subject, path, version.version, appeared)),
+                        .map(|path| self.field_event(subject, path, [previous, version.version], appeared)),
                 );
             }
-            before = now;
+            (before, previous) = (now, version.version);
         }
         if events.is_empty() { Err(Refusal::NoField { subject, field }.into()) } else { Ok(events) }
     }
 
-    fn field_event(&self, subject: &str, path: &str, version: u32, appeared: bool) -> FieldEvent {
+    /// The change came with `version`, or with one after `previous` that the workspace does not hold.
+    fn field_event(
+        &self,
+        subject: &str,
+        path: &str,
+        [previous, version]: [u32; 2],
+        appeared: bool,
+    ) -> FieldEvent {
+        let change = format!("`{path}` {}", if appeared { "appeared" } else { "was removed" });
+        let gone = match version.saturating_sub(previous) {
+            ..2 => None,
+            2 => Some(format!("Version {} is", version - 1)),
+            _ => Some(format!("Versions {} to {} are", previous + 1, version - 1)),
+        };
+        let (summary, log) = match gone {
+            Some(gone) => (
+                format!(
+                    "{change} in version {version} or earlier. {gone} not in the workspace, so who allowed it is not known."
+                ),
+                Vec::new(),
+            ),
+            None => {
+                let (how, log) = self.origin(subject, version);
+                (format!("{change} in version {version}: {how}."), log)
+            }
+        };
+        let log = log.into_iter().filter_map(|entry| entry.shown(Some(subject))).collect();
+        FieldEvent { path: path.to_owned(), version, appeared, summary, log }
+    }
+
+    /// How a version came to be, and the entries that say so.
+    fn origin(&self, subject: &str, version: u32) -> (String, Vec<&LogEntry>) {
         let log = &self.store.log;
+        let is_own = |entry: &LogEntry| entry.subject.as_deref() == Some(subject);
         // A hard delete frees the number for another schema.
         let erased = Some(LogEvent::Deleted { version, permanent: true });
-        let own = log.iter().rev().filter(|entry| entry.subject.as_deref() == Some(subject));
-        let made = own.take_while(|entry| entry.event != erased).find(|entry| entry.version == Some(version));
-        let proposed = made.and_then(|made| {
-            log.iter().find(|entry| entry.proposal.is_some() && entry.proposal == made.proposal)
-        });
-        let how = match (proposed, made) {
-            (Some(proposed), Some(made)) => format!(
-                "{} proposed it (\"{}\"), and {} approved it at {}",
-                proposed.who, proposed.why, made.who, made.at
-            ),
-            (_, Some(made)) => format!("{} registered it at {}, with no proposal", made.who, made.at),
-            _ => "that version was imported, so who allowed it is not known".to_owned(),
+        let made =
+            log.iter().rev().take_while(|entry| !is_own(entry) || entry.event != erased).find(|entry| {
+                is_own(entry) && entry.version == Some(version)
+                    || entry.imported(subject).is_some_and(|versions| versions.contains(&version))
+            });
+        let Some(made) = made else {
+            return ("that version was imported, so who allowed it is not known".to_owned(), Vec::new());
         };
-        let summary = format!(
-            "`{path}` {} in version {version}: {how}.",
-            if appeared { "appeared" } else { "was removed" }
-        );
-        FieldEvent {
-            path: path.to_owned(),
-            version,
-            appeared,
-            summary,
-            log: proposed.into_iter().chain(made).cloned().collect(),
-        }
+        let proposed = log.iter().find(|entry| entry.proposal.is_some() && entry.proposal == made.proposal);
+        let (who, time) = (&made.who, made.readable_time());
+        let how = match proposed {
+            Some(LogEntry { who: author, why, .. }) => {
+                format!("{author} proposed it (\"{why}\"), and {who} approved it at {time}")
+            }
+            None if is_own(made) => format!("{who} registered it at {time}, with no proposal"),
+            None => format!("that version was imported by {who} at {time}, so who allowed it is not known"),
+        };
+        (how, proposed.into_iter().chain([made]).collect())
     }
 }

@@ -7,6 +7,7 @@ use super::{Outcome, Refusal, Stamp, Workspace};
 use crate::check::spelt;
 use crate::error::Error;
 use crate::limits::{SCHEMA_SIZE, WORKSPACE_SIZE};
+use crate::text::count;
 use hashbrown::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -124,7 +125,7 @@ impl Workspace {
         if (has_entries || !schemas.is_empty()) && avro_entries == 0 && taken == 0 {
             return Err(Refusal::NothingImported(&notes).into());
         }
-        let mut replaced = Vec::new();
+        let mut remarks = Vec::new();
         for (scope, reply) in replies {
             let settings = next.store.settings_mut(scope)?;
             let changes = [
@@ -133,7 +134,7 @@ impl Workspace {
             ];
             for (from, to) in changes.into_iter().flatten().filter(|(from, to)| from != to) {
                 let whose = if scope.is_empty() { "The registry".to_owned() } else { format!("`{scope}`") };
-                replaced.push(format!("{whose} went from {from} to {to}."));
+                remarks.push(format!("{whose} went from {from} to {to}."));
             }
             (settings.level, settings.mode) =
                 (reply.compatibility.or(settings.level), reply.mode.or(settings.mode));
@@ -144,13 +145,21 @@ impl Workspace {
         if has_entries {
             notes.push("The list does not say which subjects or contexts have a level or mode of their own. Set those that do.".to_owned());
         }
-        let added = |measure: fn(&Self) -> usize| measure(&next) - measure(self);
-        let (versions, subjects) = (
-            added(|workspace| workspace.store.versions().count()),
-            added(|workspace| workspace.store.subjects.len()),
-        );
-        let logged = next.log(stamp, "", LogEvent::Imported { versions, subjects }, &replaced);
-        let outcome = Outcome { notes, skipped: skipped.len(), ..logged };
+        let added = next.store.added_since(&self.store);
+        // A first import is a history that has happened, and there is nothing yet for it to break.
+        let harms: Vec<String> = match self.store.subjects.is_empty() {
+            true => Vec::new(),
+            false => added.iter().flat_map(|each| next.harms_of(each)).collect(),
+        };
+        let harmful = harms.len();
+        if harmful > 0 {
+            remarks.push(format!("{} would not pass the checks.", count(harmful, "version")));
+        }
+        notes.splice(..0, harms);
+        let versions = added.iter().map(|each| each.versions.len()).sum();
+        let subjects = next.store.subjects.len() - self.store.subjects.len();
+        let logged = next.log(stamp, "", LogEvent::Imported { versions, subjects, added }, &remarks);
+        let outcome = Outcome { notes, skipped: skipped.len(), harmful, ..logged };
         // Laying schemas out makes them longer, and a workspace past the limit could not be opened again.
         WORKSPACE_SIZE.check(next.text().len())?;
         *self = next;

@@ -1,4 +1,4 @@
-//! Brings a workspace file of an older format up to date.
+//! Brings a workspace file of an older format up to date. Format 3 only adds to format 2, which so needs nothing.
 
 use super::log::{LogEntry, LogEvent};
 

@@ -6,6 +6,7 @@ mod history;
 mod import;
 mod import_files;
 mod import_idl;
+mod import_review;
 mod log;
 mod lookup;
 mod migration;

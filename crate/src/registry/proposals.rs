@@ -41,7 +41,7 @@ impl Workspace {
             _ if accepts_loss && !accept_loss => Err(Refusal::LossNotAccepted(&review.summary).into()),
             (Judgement::Acceptable | Judgement::NeedsAcceptance, Some((version, id))) => {
                 self.add_version(subject, Version::new(version, id, parsed)?);
-                Ok(Some(NewVersion { version, id, accepts_loss }))
+                Ok(Some(NewVersion { version, id, accepts_loss, losses: review.losses() }))
             }
             _ => Ok(None),
         }
@@ -134,13 +134,18 @@ impl Workspace {
             (self.store.proposals[index].subject.clone(), self.store.proposals[index].draft());
         let parsed = self.draft(&subject, &draft)?;
         let review = self.review_parsed(&subject, &parsed)?;
+        // A freeze says nothing about the schema, so it must not end the proposal.
+        if review.judgement != Judgement::Existing {
+            let writable = self.store.check_writable(&subject, "new versions");
+            writable.map_err(|why| Error::from(Refusal::StaysPending { proposal: id, why: &why }))?;
+        }
         let made = self.enact(&subject, &parsed, &review, accept_loss)?;
+        let remark = made.is_none().then(|| review.summary.clone());
         let (status, event) = match review.judgement {
             Judgement::Refused => (Status::Refused, LogEvent::NoLongerPasses { proposal: id }),
             _ => (Status::Approved, LogEvent::Approved { proposal: id, made }),
         };
         self.store.proposals[index].status = status;
-        let remark = made.is_none().then(|| review.summary.clone());
         Ok(self.log(stamp, &subject, event, remark.as_slice()).after(review))
     }
 

@@ -44,6 +44,11 @@ pub enum Refusal<'a> {
         subject: &'a str,
         version: u32,
     },
+    /// `holds` is what is in the way, in the plural.
+    NotEmpty {
+        subject: &'a str,
+        holds: &'a str,
+    },
     StillUsed {
         subject: &'a str,
         version: u32,
@@ -63,6 +68,10 @@ pub enum Refusal<'a> {
         subject: &'a str,
         owner: &'a str,
         proposal: u32,
+    },
+    StaysPending {
+        proposal: u32,
+        why: &'a Error,
     },
     /// Carries the review's summary.
     LossNotAccepted(&'a str),
@@ -132,12 +141,14 @@ impl From<Refusal<'_>> for Error {
             ConsumerWithBoth => "A consumer has its own schema or a pinned version, not both.".into(),
             DeletedAlready { subject, version } => format!("Version {version} of `{subject}` is soft-deleted already (40406)."),
             NotSoftDeleted { subject, version } => format!("Version {version} of `{subject}` must be soft-deleted before it is deleted for good (40407)."),
+            NotEmpty { subject, holds } => format!("`{subject}` cannot be removed while it has {holds}."),
             StillUsed { subject, version, users } => format!("Version {version} of `{subject}` is still used by {} (42206).", list(users.iter().map(String::as_str), "and")),
 
             Owned { subject, owner } => format!("`{subject}` is owned by {owner}, so a change must be proposed and approved."),
             NoReason => "A proposal needs a reason.".into(),
             Decided { proposal, status } => format!("Proposal {proposal} was {} already.", spelt(status)),
             NotTheOwner { subject, owner, proposal } => format!("`{subject}` is owned by {owner}, so proposal {proposal} can be decided only in that name."),
+            StaysPending { proposal, why } => format!("{why} Proposal {proposal} stays pending, and can be approved later."),
             LossNotAccepted(summary) => summary.into(),
 
             MissingReference { name, why } => format!("The reference `{name}` is missing. {why}"),

@@ -43,7 +43,7 @@ pub struct Review {
     pub versions: Vec<Harm>,
     /// Every consumer that is stopped or loses data.
     pub consumers: Vec<Harm>,
-    /// Against the latest version.
+    /// Against the latest version, also for a schema that is an older one.
     pub changes: Vec<ExplainedChange>,
 }
 
@@ -196,11 +196,8 @@ impl Workspace {
                 None => {}
             }
         }
-        let latest = subject
-            .latest()
-            .filter(|_| existing.is_none())
-            .map(|latest| self.stored(name, latest))
-            .transpose()?;
+        let latest =
+            subject.latest().filter(|_| !is_latest).map(|latest| self.stored(name, latest)).transpose()?;
         let changes =
             latest.map(|latest| Table::between(&latest.schema, &new.schema)).transpose()?.unwrap_or_default();
         let registry = match existing {

@@ -1,9 +1,11 @@
 //! A review's judgement, and the sentence that sums it up.
 
+use super::log::AcceptedLoss;
 use super::review::{Harm, Judgement, Review};
 use crate::check::spelt;
 use crate::compat::Verdict;
 use crate::text::list;
+use std::collections::BTreeSet;
 
 impl Review {
     fn consumers_with(&self, verdict: Verdict) -> Vec<&str> {
@@ -17,28 +19,51 @@ impl Review {
         names
     }
 
+    fn failing(&self) -> impl Iterator<Item = u32> {
+        let refused = |check: &&Harm| check.registry.as_ref().is_some_and(|answer| !answer.accepts);
+        self.versions.iter().filter(refused).filter_map(|check| check.version)
+    }
+
+    fn failing_versions(&self) -> String {
+        let mut failing: Vec<String> = self.failing().map(|number| format!("version {number}")).collect();
+        failing.dedup();
+        list(failing.iter().map(String::as_str), "and").replace('`', "")
+    }
+
+    pub(super) fn losses(&self) -> Vec<AcceptedLoss> {
+        let loss = |consumer: &str| {
+            let own = self.consumers.iter().filter(|check| check.consumer.as_deref() == Some(consumer));
+            let paths: BTreeSet<_> =
+                own.flat_map(|check| &check.findings).map(|finding| &finding.path).collect();
+            AcceptedLoss { consumer: consumer.to_owned(), paths: paths.into_iter().cloned().collect() }
+        };
+        self.consumers_with(Verdict::Loses).into_iter().map(loss).collect()
+    }
+
+    /// What a version does wrong, for one that is stored whatever the judgement: "stops `finance`".
+    pub(super) fn harms(&self) -> Vec<String> {
+        let level = spelt(self.in_force.level);
+        let broken =
+            self.failing().next().map(|_| format!("breaks {level} against {}", self.failing_versions()));
+        let harmed =
+            [(Verdict::Breaks, "stops"), (Verdict::Loses, "loses data for")].map(|(verdict, harm)| {
+                let names = self.consumers_with(verdict);
+                (!names.is_empty()).then(|| format!("{harm} {}", list(names, "and")))
+            });
+        broken.into_iter().chain(harmed.into_iter().flatten()).collect()
+    }
+
     pub(super) fn conclude(&mut self) {
         let (stopped, losing) = (self.consumers_with(Verdict::Breaks), self.consumers_with(Verdict::Loses));
         let level = spelt(self.in_force.level);
         let is_guess =
             self.consumers.iter().flat_map(|check| &check.findings).all(|finding| finding.rename.is_some());
-        let mut failing: Vec<String> = self
-            .versions
-            .iter()
-            .filter(|check| check.registry.as_ref().is_some_and(|answer| !answer.accepts))
-            .filter_map(|check| Some(format!("version {}", check.version?)))
-            .collect();
-        failing.dedup();
         let stops = format!("would stop {}", list(stopped.iter().copied(), "and"));
         let also = if stopped.is_empty() { String::new() } else { format!(" It {stops}.") };
         (self.judgement, self.reason) = match self.registry.error_code {
-            Some(40901) => (
-                Judgement::Refused,
-                format!(
-                    "{level} fails against {}.{also}",
-                    list(failing.iter().map(String::as_str), "and").replace('`', "")
-                ),
-            ),
+            Some(40901) => {
+                (Judgement::Refused, format!("{level} fails against {}.{also}", self.failing_versions()))
+            }
             Some(_) => (Judgement::Refused, format!("{}{also}", self.registry.message)),
             None if !stopped.is_empty() => {
                 (Judgement::Refused, format!("{level} allows it, but it {stops}."))

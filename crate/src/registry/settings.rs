@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub const DEFAULT_CONTEXT: &str = ".";
-const GLOBAL_CONTEXT: &str = ".__GLOBAL";
+pub const GLOBAL_CONTEXT: &str = ".__GLOBAL";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "UPPERCASE")]

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use tsify::Tsify;
 
 pub const FORMAT: &str = "avro-playground-workspace";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// A schema's text. In the file it is a list of lines, so that a change to it makes a small diff.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

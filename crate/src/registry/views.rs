@@ -1,6 +1,6 @@
 //! A workspace as the Registry view and the command show it.
 
-use super::settings::{DEFAULT_CONTEXT, Flavour, InForce, split};
+use super::settings::{DEFAULT_CONTEXT, Flavour, GLOBAL_CONTEXT, InForce, split};
 use super::store::{Consumer, Reference, Settings, Status};
 use super::{LogEntry, Workspace};
 use crate::error::Error;
@@ -11,7 +11,7 @@ use tsify::Tsify;
 #[derive(Serialize, Tsify)]
 pub struct Overview {
     pub flavour: Flavour,
-    /// The registry, then each named context.
+    /// The registry, each named context, and last `:.__GLOBAL:`, on which they all fall back.
     pub scopes: Vec<Scope>,
     pub subjects: Vec<SubjectLine>,
 }
@@ -87,7 +87,8 @@ impl Workspace {
         let used =
             store.subjects.keys().map(|name| split(name).0).filter(|context| *context != DEFAULT_CONTEXT);
         let contexts: BTreeSet<&str> = used.chain(store.contexts.keys().map(String::as_str)).collect();
-        let contexts = contexts.into_iter().map(|name| {
+        let named = contexts.into_iter().filter(|name| *name != GLOBAL_CONTEXT);
+        let contexts = named.chain([GLOBAL_CONTEXT]).map(|name| {
             self.scope(format!(":{name}:"), store.contexts.get(name).copied().unwrap_or_default())
         });
         let pending: Vec<&str> = store
@@ -176,11 +177,7 @@ impl Workspace {
     }
 
     /// Oldest first.
-    pub fn entries(&self, subject: Option<&str>) -> Vec<&LogEntry> {
-        self.store
-            .log
-            .iter()
-            .filter(|entry| subject.is_none() || entry.subject.as_deref() == subject)
-            .collect()
+    pub fn entries(&self, subject: Option<&str>) -> Vec<LogEntry> {
+        self.store.log.iter().filter_map(|entry| entry.shown(subject)).collect()
     }
 }

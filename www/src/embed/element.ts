@@ -1,130 +1,177 @@
 // `element.js`: the Message view inside an <avro-playground>. It never touches the host's URL or styles.
-import { html, nothing } from "lit";
-import type { Case, SchemaText } from "../../wasm/full.js";
-import { caseInUse, checkedCase } from "../library/case.js";
-import { fromCaseFile, fromLink } from "../library/links.js";
-import { PANES } from "../message/context.js";
+import { html, nothing, type TemplateResult } from "lit";
+import type { Case } from "../../wasm/full.js";
+import { caseInUse } from "../library/case.js";
+import { toCaseFile } from "../library/links.js";
+import { PANES, type PaneName, tabQuery } from "../message/context.js";
 import { MessageView } from "../message/message-view.js";
-import { readText } from "../ui/browser.js";
-import { button, messageOf, notice } from "../ui/widgets.js";
+import { listenForUndo, undoButtons } from "../message/undo-controls.js";
+import styles from "../styles/embed.css?inline";
+import { adoptStyles, download } from "../ui/browser.js";
+import { parts, reloadOffer } from "../ui/missing-parts.js";
+import { button, messageOf, notice, prose } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
-import { caseInMarkup, TEXTS } from "./markup.js";
+import { authoredCase, checked } from "./authored-case.js";
+import { CompactLayout } from "./compact.js";
 import { followTheme } from "./theme.js";
 
-export interface Embed {
-  readonly case: Case | undefined;
-  reset(input: Case): void;
-  destroy(): void;
-}
-
 const ownAddress = import.meta.url;
-const checked = (input: unknown) =>
-  checkedCase(input, (why) => new Error(`This example is not a case: ${why}.`));
 
-async function fetchText(address: string): Promise<string> {
-  const response = await fetch(address).catch(() => undefined);
-  if (!response?.ok)
-    throw new Error(`${address} could not be loaded${response ? ` (status ${response.status})` : ""}.`);
-  return readText(await response.blob(), address);
-}
+const wordsIn = (text: string | null | undefined): string[] => text?.match(/[^\s,]+/g) ?? [];
 
-/** A file is named by its path on the site, so imports lead where they do there. */
-const pathOf = (address: string) => decodeURI(new URL(address, document.baseURI).pathname);
+export class Embed {
+  readonly #host: HTMLElement;
+  readonly #site: string;
+  readonly #view: MessageView;
+  readonly #compact: CompactLayout;
+  /** The panes that the author listed, which are all on show at once. */
+  readonly #listed: PaneName[] | undefined;
+  /** While it is on, the element is as tall as its content, whatever room was reserved. */
+  readonly #growing = new CSSStyleSheet();
+  readonly #lifetime = new AbortController();
+  #original: Case | undefined;
+  #failure: string | undefined;
+  /** The case as a link's fragment, unless it is too large for one. */
+  #fragment: string | undefined = "";
+  #isExpanded = false;
+  #lacksPart = false;
+  #loads = 0;
 
-async function referencesAt(addresses: string | null): Promise<SchemaText[] | undefined> {
-  const file = async (address: string) => ({ name: pathOf(address), text: await fetchText(address) });
-  return addresses === null ? undefined : Promise.all((addresses.match(/\S+/g) ?? []).map(file));
-}
+  /** `given` was set through the property, and `kept` is what the user had made of it. */
+  constructor(host: HTMLElement, given: Case | undefined, kept: Case | undefined) {
+    const [root, { signal }] = [host.shadowRoot as ShadowRoot, this.#lifetime];
+    const [playground, wanted] = [host.getAttribute("playground"), wordsIn(host.getAttribute("panes"))];
+    this.#host = host;
+    this.#site = new URL(playground ?? ".", playground === null ? ownAddress : document.baseURI).href;
+    this.#listed = host.hasAttribute("panes") ? PANES.filter((name) => wanted.includes(name)) : undefined;
+    const view: MessageView = new MessageView(root, {
+      site: this.#site,
+      readOnly: host.hasAttribute("readonly"),
+      arrange: () => this.#template(),
+      edited: () => this.#edited(),
+      has: (pane) => this.#listed?.includes(pane) ?? (this.#isExpanded || this.#compact.has(pane)),
+      revealed: (...panes) => this.#compact.open(...panes),
+      tabOpened: () => {
+        this.#compact.open(view.tab);
+        this.#tabOpened();
+      },
+    });
+    this.#view = view;
+    this.#compact = new CompactLayout(view, () => this.#tabOpened());
+    adoptStyles(root, styles);
+    this.#growing.replaceSync(":host{height:auto!important}");
+    this.#growing.disabled = true;
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, this.#growing];
+    listenForUndo(view.dom, view.model);
+    followTheme(host, (scheme) => view.dom.style.setProperty("color-scheme", scheme), signal);
+    parts.addEventListener("missing", () => this.#partMissing(), { signal });
+    this.#followWidth();
+    void this.#load(given, kept);
+  }
 
-/** Attributes and children win over files, and those over a link or a case file. */
-async function authoredCase(host: HTMLElement): Promise<Case> {
-  const [link, src] = [host.getAttribute("link"), host.getAttribute("src")];
-  const addresses = TEXTS.map((name) => [name, host.getAttribute(`${name}-src`) ?? ""] as const).filter(
-    ([, address]) => address,
-  );
-  const [base, texts, references, readerReferences] = await Promise.all([
-    link ? fromLink(link) : src ? fetchText(src).then(fromCaseFile) : { writer: "" },
-    Promise.all(addresses.map(async ([name, address]) => [name, await fetchText(address)])),
-    referencesAt(host.getAttribute("references-src")),
-    referencesAt(host.getAttribute("reader-references-src")),
-  ]);
-  const sides = addresses.filter(
-    ([name]) => (references || readerReferences) && (name === "writer" || name === "reader"),
-  );
-  const names = sides.map(([side, address]) => [`${side}Name`, pathOf(address)]);
-  const lists = Object.entries({ references, readerReferences }).filter(([, files]) => files);
-  return checked({ ...base, ...Object.fromEntries([...texts, ...names, ...lists]), ...caseInMarkup(host) });
-}
+  get case(): Case | undefined {
+    return this.#original && this.#view.model.case;
+  }
 
-/** `given` was set through the property, and `kept` is what the user had made of it. */
-export function mount(host: HTMLElement, given: Case | undefined, kept: Case | undefined): Embed {
-  const root = host.shadowRoot as ShadowRoot;
-  const site = new URL(
-    host.getAttribute("playground") ?? ".",
-    host.hasAttribute("playground") ? document.baseURI : ownAddress,
-  ).href;
-  const wanted = host.getAttribute("panes")?.split(/[\s,]+/);
-  const readOnly = host.hasAttribute("readonly");
-  const lifetime = new AbortController();
-  let [original, failure, link, loads]: [Case | undefined, string | undefined, string, number] = [
-    undefined,
-    undefined,
-    site,
-    0,
-  ];
+  reset(input: Case): void {
+    void this.#load(input);
+  }
 
-  const updateLink = async (input: Case) => {
-    const made = await call("toLink", caseInUse(input), site).catch(() => site);
-    if (input !== view.case) return;
-    link = made;
-    view.redraw();
-  };
-  const edited = (input: Case) => {
-    host.dispatchEvent(new CustomEvent("change", { detail: input, bubbles: true }));
-    void updateLink(input);
-  };
-  const reset = () => {
-    if (!original) return;
-    view.show(original);
-    edited(original);
-  };
-  const footer = () => html`${failure ? html`<div role="alert">${notice("bad", failure)}</div>` : nothing}
-    <div class="links">${readOnly ? nothing : button("Reset", reset)}<a class="button" href=${link} target="_blank" rel="noreferrer">Open in playground</a></div>`;
-  const view = new MessageView(root, {
-    site,
-    readOnly,
-    footer,
-    edited,
-    panes: wanted && PANES.filter((name) => wanted.includes(name)),
-  });
+  destroy(): void {
+    const root = this.#host.shadowRoot as ShadowRoot;
+    this.#loads++;
+    this.#lifetime.abort();
+    this.#view.destroy();
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== this.#growing);
+  }
 
-  const show = (input: Case, start = input) => {
-    [original, failure] = [input, undefined];
-    view.show(start);
-    void updateLink(start);
-  };
-  const load = async (input: Case | undefined, start?: Case) => {
-    const mine = ++loads;
+  #followWidth(): void {
+    const measure = () => {
+      if (this.#compact.width === this.#host.clientWidth) return;
+      this.#compact.width = this.#host.clientWidth;
+      if (this.#original) this.#view.redraw();
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(this.#host);
+    this.#lifetime.signal.addEventListener("abort", () => observer.disconnect());
+    measure();
+  }
+
+  #partMissing(): void {
+    this.#lacksPart = true;
+    this.#view.redraw();
+  }
+
+  async #load(input: Case | undefined, start?: Case): Promise<void> {
+    const mine = ++this.#loads;
     try {
-      const ready = input ? checked(input) : await authoredCase(host);
-      if (mine === loads) show(ready, start);
+      const original = input ? checked(input) : await authoredCase(this.#host);
+      if (mine !== this.#loads) return;
+      const linked = /^[^#]*[?&]tab=([\w-]+)/.exec(this.#host.getAttribute("link") ?? "")?.[1];
+      [this.#original, this.#failure] = [original, undefined];
+      this.#compact.start(original, wordsIn(this.#host.getAttribute("tab") ?? linked));
+      this.#view.model.load(start ?? original);
+      void this.#pack();
     } catch (error) {
-      failure = messageOf(error);
-      view.show(view.case);
+      if (mine === this.#loads) this.#failure = messageOf(error);
+      this.#view.redraw();
     }
-  };
-  followTheme(host, (scheme) => view.setScheme(scheme), lifetime.signal);
-  void load(given, kept);
+  }
 
-  return {
-    get case() {
-      return original && view.case;
-    },
-    reset: (input) => void load(input),
-    destroy() {
-      loads++;
-      lifetime.abort();
-      view.destroy();
-    },
-  };
+  async #pack(): Promise<void> {
+    const input = this.#view.model.case;
+    const fragment = await call("toLink", caseInUse(input), "").catch(() => undefined);
+    if (input !== this.#view.model.case) return;
+    this.#fragment = fragment;
+    this.#view.redraw();
+  }
+
+  #edited(): void {
+    this.#host.dispatchEvent(new CustomEvent("change", { detail: this.#view.model.case, bubbles: true }));
+    void this.#pack();
+  }
+
+  #tabOpened(): void {
+    const detail = this.#compact.chosen.join(" ");
+    this.#host.dispatchEvent(new CustomEvent("tabchange", { detail, bubbles: true }));
+  }
+
+  #toggle(): void {
+    this.#isExpanded = !this.#isExpanded;
+    this.#view.redraw();
+    // Collapsing from far down would leave the reader below it.
+    if (!this.#isExpanded) requestAnimationFrame(() => this.#host.scrollIntoView({ block: "nearest" }));
+  }
+
+  #footer(original: Case): TemplateResult {
+    const { model, readOnly } = this.#view.context;
+    const reset = () => model.open("Returned to the example.", { case: original, work: model.work });
+    const expand = html`<button type="button" aria-expanded=${this.#isExpanded} @click=${() => this.#toggle()}>${this.#isExpanded ? "Collapse" : "Expand"}</button>`;
+    const onwards =
+      this.#fragment === undefined
+        ? button("Download case file", () => download("avro-case.json", toCaseFile(caseInUse(model.case))))
+        : html`<a class="button" href=${this.#site + tabQuery(this.#view.tab) + this.#fragment} target="_blank" rel="noreferrer">Open in playground</a>`;
+    return html`<div class="links">
+      <span role="status">${prose(model.said ?? "")}</span>
+      ${readOnly ? nothing : undoButtons(model)}
+      ${model.case === original ? nothing : button("Reset", reset, { kind: "outlined", title: "Return to the author's example" })}
+      ${this.#listed ? nothing : expand}${onwards}
+    </div>`;
+  }
+
+  #template(): TemplateResult {
+    const [view, original] = [this.#view, this.#original];
+    const isCompact = !this.#listed && !this.#isExpanded;
+    const failure = this.#failure ?? view.model.failure;
+    const alert = this.#lacksPart ? reloadOffer(failure) : failure && notice("bad", failure);
+    const panes = () =>
+      isCompact
+        ? this.#compact.template()
+        : html`${view.row("verdict")}${view.row("writer", "reader", "record")}${view.row("bytes", "resolved", "findings")}`;
+    this.#growing.disabled = original ? isCompact : !alert;
+    return html`<div class="embed ${isCompact ? "compact" : this.#listed ? "listed" : "expanded"}">
+      ${alert ? html`<div role="alert">${alert}</div>` : nothing}
+      ${original ? panes() : nothing}${original ? this.#footer(original) : nothing}
+    </div>`;
+  }
 }

@@ -1,8 +1,9 @@
 // `embed.js`: defines <avro-playground>, and fetches the rest only when one nears the viewport.
 // It must stay tiny, work as a classic script or a module, and do nothing where there is no DOM.
 import type { Case } from "../../wasm/full.js";
-import type { Embed, mount } from "./element.js";
-import { caseInMarkup, OBSERVED } from "./markup.js";
+import type { Embed } from "./element.js";
+import { heightOfCase, reservedHeight } from "./height.js";
+import { caseInMarkup, LOOKS, OBSERVED } from "./markup.js";
 
 export interface AvroPlaygroundElement extends HTMLElement {
   /** The case as it stands. Setting it replaces the case that Reset returns to. */
@@ -16,11 +17,15 @@ declare global {
 }
 
 const NAME = "avro-playground";
+const BOX =
+  ":host{display:block;width:100%;min-width:0;margin:16px 0}:host([hidden]){display:none}slot{display:block;height:100%;overflow:auto}";
+const NOT_FETCHED =
+  "This example could not be fetched. Check the connection and this page's Content Security Policy. ";
 
 function define(): void {
   // A classic script from another origin has no base address for `import`.
   const own = (document.currentScript as HTMLScriptElement | null)?.src ?? "";
-  const load = (): Promise<{ mount: typeof mount }> =>
+  const load = (): Promise<{ Embed: typeof Embed }> =>
     /\/embed\.js(\?|$)/.test(own)
       ? import(/* @vite-ignore */ /* webpackIgnore: true */ new URL("element.js", own).href)
       : import("./element.js");
@@ -31,6 +36,7 @@ function define(): void {
     #given: Case | undefined;
     /** What the user had when the element left the document, in case it comes back. */
     #kept: Case | undefined;
+    readonly #sheet = new CSSStyleSheet();
     readonly #nearby = new IntersectionObserver(
       (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
       { rootMargin: "400px" },
@@ -39,9 +45,7 @@ function define(): void {
     constructor() {
       super();
       const root = this.attachShadow({ mode: "open" });
-      const sheet = new CSSStyleSheet();
-      sheet.replaceSync(":host{display:block;min-height:1px}:host([hidden]){display:none}");
-      root.adoptedStyleSheets = [sheet];
+      root.adoptedStyleSheets = [this.#sheet];
       root.append(document.createElement("slot"));
       // Docs sites bind plain keys, and do not see that an editor in a shadow root has the focus.
       for (const type of ["keydown", "keypress", "keyup", "change"])
@@ -57,10 +61,21 @@ function define(): void {
 
     set case(input: Case) {
       [this.#given, this.#kept] = [input, undefined];
+      this.#reserveRoom();
       this.#embed?.reset(input);
     }
 
+    /** In a sheet, which a host's policy allows and a host's own styles override. */
+    #reserveRoom(): void {
+      const height = this.#given ? heightOfCase(this.#given) : reservedHeight(this, caseInMarkup(this));
+      this.#sheet.replaceSync(`${BOX}:host{height:${height}px}`);
+    }
+
     connectedCallback(): void {
+      this.#reserveRoom();
+      // A script in the head meets the element before its children are parsed.
+      if (document.readyState === "loading")
+        document.addEventListener("readystatechange", () => this.#reserveRoom(), { once: true });
       this.#nearby.observe(this);
     }
 
@@ -72,7 +87,7 @@ function define(): void {
 
     attributeChangedCallback(name: string, old: string | null, value: string | null): void {
       if (old === value) return;
-      const isOption = ["panes", "readonly", "theme"].includes(name);
+      const isOption = LOOKS.includes(name);
       if (!isOption && this.#embed) this.#given = undefined;
       if (this.#embed) this.disconnectedCallback();
       if (!isOption) this.#kept = undefined;
@@ -81,15 +96,16 @@ function define(): void {
 
     async #start(): Promise<void> {
       this.#nearby.disconnect();
-      try {
-        const { mount } = await load();
-        if (this.isConnected) this.#embed ??= mount(this, this.#given, this.#kept);
-      } catch (error) {
-        const message = `Avro Playground could not be loaded (${error}). Check the connection and this page's Content Security Policy.`;
-        this.shadowRoot?.append(
-          Object.assign(document.createElement("p"), { role: "alert", textContent: message }),
-        );
-      }
+      const part = await load().catch(console.error);
+      if (!part) this.#offerReload();
+      else if (this.isConnected) this.#embed ??= new part.Embed(this, this.#given, this.#kept);
+    }
+
+    #offerReload(): void {
+      const create = (tag: string, members: object) => Object.assign(document.createElement(tag), members);
+      const alert = create("p", { role: "alert", textContent: NOT_FETCHED });
+      alert.append(create("button", { textContent: "Reload", onclick: () => location.reload() }));
+      this.shadowRoot?.replaceChildren(alert, create("slot", { style: "height:auto;max-height:70%" }));
     }
   }
   customElements.define(NAME, AvroPlayground);

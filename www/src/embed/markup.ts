@@ -4,6 +4,9 @@ import type { Case } from "../../wasm/full.js";
 export const TEXTS = ["writer", "reader", "record", "bytes"] as const;
 const OPTIONS = ["input", "output", "newer", "notation", "framing", "root"] as const;
 
+/** The attributes that say how a case is shown. */
+export const LOOKS = ["panes", "readonly", "theme", "tab"];
+
 export const OBSERVED = [
   ...TEXTS,
   ...OPTIONS,
@@ -13,9 +16,7 @@ export const OBSERVED = [
   "reader-root",
   "link",
   "src",
-  "panes",
-  "readonly",
-  "theme",
+  ...LOOKS,
 ];
 
 export function caseInMarkup(host: HTMLElement): Partial<Case> {

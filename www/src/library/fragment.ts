@@ -3,6 +3,8 @@ import { ADDRESS, need } from "./arguments.js";
 import { AvroError } from "./errors.js";
 
 const INFLATED_LIMIT = 16 * 2 ** 20;
+/** Firefox refuses an address that is not much longer, and Chromium one of twice that. */
+const LONGEST_FRAGMENT = 1_000_000;
 
 export type Tag = "" | "workspace-";
 
@@ -22,6 +24,8 @@ export async function pack(tag: Tag, version: number, text: string, pageUrl: str
   ).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(deflated), (byte) => String.fromCharCode(byte)).join(""));
   const payload = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  if (payload.length > LONGEST_FRAGMENT)
+    throw new AvroError("limit", "This link would be longer than browsers open. Use a file instead.");
   return `${String(pageUrl).split("#")[0]}#${tag}v${version}:${payload}`;
 }
 

@@ -47,9 +47,21 @@ export function toCaseFile(input: Case): string {
   return `${JSON.stringify({ format: FILE_FORMAT, version: formatOf(exact), case: exact }, null, 2)}\n`;
 }
 
+/** Which of our files the text is meant as, even if it is damaged. */
+export function storedKind(text: string): "case" | "workspace" | undefined {
+  const kindIn = (json: string) =>
+    /"format"\s*:\s*"avro-playground-(case|workspace)"/.exec(json)?.[1] as "case" | "workspace" | undefined;
+  try {
+    // Only the outermost `format` counts, since a record can hold anything.
+    return kindIn(text) && kindIn(JSON.stringify({ format: JSON.parse(text.trimStart()).format }));
+  } catch {
+    return kindIn(text);
+  }
+}
+
 /** Whether the text is meant as a case file, even a damaged one. */
 export function isCaseFile(text: string): boolean {
-  return new RegExp(`"format"\\s*:\\s*"${FILE_FORMAT}"`).test(need("text", text, TEXT));
+  return storedKind(need("text", text, TEXT)) === "case";
 }
 
 export function fromCaseFile(text: string): Case {

@@ -5,7 +5,7 @@ import { download, toBase64, toHex } from "../ui/browser.js";
 import { FRAMINGS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, number, prose, select, typedIn } from "../ui/widgets.js";
-import { type Context, firstError } from "./context.js";
+import { type Context, firstError, invitation } from "./context.js";
 
 const COLOURS = 6;
 const COLUMNS = ["Offset", "Bytes", "Path", "Role", "Value"];
@@ -120,7 +120,8 @@ export class BytesPane {
     const absent =
       broken && model.case.writer.trim()
         ? `No bytes until the ${broken === "writer" ? "writer schema" : broken === "bytes" ? "paste" : broken} is valid.`
-        : "Type a record, or paste bytes, to see each byte explained.";
+        : invitation(this.#context, "record", "Type a record, or paste bytes, to see each byte explained.") ||
+          "This case has no record.";
     const content = report?.byteCount
       ? html`${this.#grid.dom}${this.#table.dom}<p class="detail" aria-live="polite">${this.#detail()}</p>`
       : empty(hasBytes ? "This value takes no bytes." : report ? absent : "");

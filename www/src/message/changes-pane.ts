@@ -6,7 +6,7 @@ import { adoptStyles } from "../ui/browser.js";
 import { changeSentence, changeTable, effectCells } from "../ui/change-table.js";
 import { verdictSign } from "../ui/labels.js";
 import { button, empty, number, typedIn } from "../ui/widgets.js";
-import type { Context } from "./context.js";
+import { askForReader, type Context } from "./context.js";
 import { hasPair, waiting } from "./extras.js";
 import type { FindingItems } from "./finding-items.js";
 
@@ -80,7 +80,7 @@ export class ChangesPane {
     if (!hasPair(model.report)) {
       this.#table = undefined;
       return empty(
-        `This lists every change between the two schemas. ${model.report?.reader ? "It needs two valid schemas." : "Paste a reader schema to see them."}`,
+        `This lists every change between the two schemas. ${model.report?.reader ? "It needs two valid schemas." : askForReader(this.#context)}`,
       );
     }
     const answer = model.answer("changes", this.#filter);

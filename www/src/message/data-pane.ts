@@ -3,13 +3,14 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Dialect, MessageFile, Notation, Range, Source, Summary } from "../../wasm/full.js";
 import { sourceOf } from "../library/case.js";
 import { onlyFile, readText, toBase64 } from "../ui/browser.js";
-import { Editor } from "../ui/editor.js";
+import { type Edit, Editor } from "../ui/editor.js";
 import { DIALECTS, FRAMINGS } from "../ui/labels.js";
 import { button, filePicker, messageOf, prose, select, sign, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { type Context, firstError } from "./context.js";
 import { MessageList } from "./message-list.js";
 
+const SOURCES: Record<Source, string> = { record: "Record", bytes: "Bytes" };
 const NOTATIONS: Record<Notation, string> = {
   hex: "Hex",
   hexdump: "Hex dump",
@@ -34,15 +35,16 @@ export class DataPane {
     const common = (source: Source) => ({
       root,
       readOnly,
-      changed: (text: string, isReplaced: boolean) =>
-        model.edit({ [source]: text, source, ...(source === "bytes" && isReplaced && UNCHOSEN) }),
+      sharesHistory: true,
+      changed: (text: string, edit: Edit) =>
+        model.typed(edit, { [source]: text, source, ...(source === "bytes" && edit.isReplaced && UNCHOSEN) }),
       dropped: (files: File[]) => this.#load(source, files),
     });
     this.#editors = {
       record: new Editor({
         ...common("record"),
         label: "Record",
-        hint: "Paste a record in JSON, or choose Sample.",
+        hint: "Paste a record in JSON.",
         pointed: (at) => void model.point(at === undefined ? at : { target: "record", at }),
         complete: (before) => model.session.ask("complete", "record", before),
       }),
@@ -109,7 +111,8 @@ export class DataPane {
     const format = async () => {
       const { text } = this.#editors.record;
       const record = await call("formatJson", text);
-      if (record && this.#editors.record.text === text) model.edit({ record });
+      const isNew = record && record !== text && this.#editors.record.text === text;
+      if (isNew) model.typed({ editor: "Record" }, { record });
     };
     return html`${button("Sample", () => this.#makeSample(), { title: "Make up a record from the writer schema" })}${button("Format", () => model.attempt(format))}`;
   }
@@ -178,8 +181,12 @@ export class DataPane {
       source === "record"
         ? html`${dialect}${this.#recordActions()}`
         : html`${lookUp}${filePicker("Open file", (files) => this.#load("bytes", files))}`;
+    const isFixed = readOnly && !model.case[source === "record" ? "bytes" : "record"];
+    const heading = isFixed
+      ? html`<span class="title">${SOURCES[source]}</span>`
+      : tabs("Input", SOURCES, source, (source) => model.look({ source }));
     return html`<div class="pane">
-      <div class="bar">${tabs("Input", { record: "Record", bytes: "Bytes" }, source, (source) => model.edit({ source }))}<span class="gap"></span>${readOnly ? nothing : actions}${this.#context.layout.button("record")}</div>
+      <div class="bar">${heading}<span class="gap"></span>${readOnly ? nothing : actions}${this.#context.layout.button("record")}</div>
       ${Object.entries(this.#editors).map(([name, editor]) => html`<div class="editor" ?hidden=${name !== source}>${editor.dom}</div>`)}
       ${this.#messages.template()}
       <div class="bar foot">${this.#footer()}</div>

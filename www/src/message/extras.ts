@@ -2,8 +2,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { FormatSize, RegistryCheck, Summary } from "../../wasm/full.js";
 import { counted, empty, notice } from "../ui/widgets.js";
+import { askForReader, type Context } from "./context.js";
 import { lineContent } from "./lines.js";
-import type { Model } from "./model.js";
 
 export const waiting = ({ failure }: { failure?: string }) =>
   failure ? notice("bad", failure) : empty("Working it out…");
@@ -26,9 +26,10 @@ function registryCheck(
     <ul class="findings">${errors.slice(0, 100).map(({ kind, location, detail }) => html`<li><div><code>${kind}</code> at <code>${location}</code><br>${detail}</div></li>`)}</ul>`;
 }
 
-export function registryAnswer(model: Model): TemplateResult {
+export function registryAnswer(context: Context): TemplateResult {
+  const { model } = context;
   const { report } = model;
-  const intro = `This shows what Confluent's registry would answer. ${report?.reader ? "It needs two valid schemas." : "Paste a reader schema to check a change."}`;
+  const intro = `This shows what Confluent's registry would answer. ${report?.reader ? "It needs two valid schemas." : askForReader(context)}`;
   if (!report || !hasPair(report)) return empty(intro);
   const checks = model.answer("registryChecks");
   if (!checks.value) return waiting(checks);
@@ -37,7 +38,7 @@ export function registryAnswer(model: Model): TemplateResult {
     : empty(intro);
 }
 
-export function roundTrip(model: Model): TemplateResult {
+export function roundTrip({ model }: Context): TemplateResult {
   const { report } = model;
   const intro =
     "A service reads your record with the reader schema, and saves it back. This shows what the writer then finds.";
@@ -49,7 +50,7 @@ export function roundTrip(model: Model): TemplateResult {
     <div class="lines">${lines.map((line) => html`<div class="item ${line.mark}">${lineContent(line)}</div>`)}</div>`;
 }
 
-export function otherFormats(model: Model): TemplateResult {
+export function otherFormats({ model }: Context): TemplateResult {
   const answer = model.report?.hasMessage ? model.answer("formats") : { value: [] };
   if (!answer.value) return waiting(answer);
   if (answer.value.length === 0)

@@ -43,26 +43,26 @@ export class FindingItems {
   }
 
   async #load({ message, severity }: FindingView, [index, reverse]: Address): Promise<void> {
-    const { model, layout } = this.#context;
+    const { model, reveal } = this.#context;
     const { record } = (await model.session.ask("witness", index, reverse)) ?? {};
     if (!record) throw new Error("The writer has no record that reaches this place.");
     const said = reverse
       ? "Swapped the schemas, and loaded a record that shows it."
       : "Loaded a record that shows it.";
-    layout.maximised = undefined;
+    reveal("record", "resolved");
     model.act(said, { ...(reverse && swapped(model.case, model.report)), record, source: "record" });
     model.shown = { case: model.case, finding: index, message, tone: SEVERITIES[severity][0] };
   }
 
-  /** The record pane is the writer's, so a record of the reader's is shown in place. */
-  #reverseWitness(finding: FindingView, address: Address): TemplateResult {
-    const { model, readOnly } = this.#context;
+  /** For a record that has no pane to go in: one of the reader's, or any in an embed without that pane. */
+  #witnessInPlace(finding: FindingView, address: Address): TemplateResult {
+    const { model, readOnly, has } = this.#context;
     const answer = model.answer("witness", ...address);
     if (!answer.value) return "value" in answer ? empty("No record reaches this place.") : waiting(answer);
     const load = button("Swap and load it", () => model.attempt(() => this.#load(finding, address)), {
       kind: "outlined",
     });
-    return html`<div class="fix"><div class="heading"><span>A record of your reader schema that shows it</span>${readOnly ? nothing : load}</div><div class="diff">${answer.value.excerpt}</div></div>`;
+    return html`<div class="fix"><div class="heading"><span>A record of your ${address[1] ? "reader" : "writer"} schema that shows it</span>${readOnly || !has("record") ? nothing : load}</div><div class="diff">${answer.value.excerpt}</div></div>`;
   }
 
   draw(
@@ -70,7 +70,7 @@ export class FindingItems {
     address: Address,
     ranges: Range[] = [finding.writerRange, finding.readerRange],
   ): TemplateResult {
-    const { model, select, site, redraw, readOnly } = this.#context;
+    const { model, select, site, redraw, readOnly, has } = this.#context;
     const [{ severity, rename, rule, path }, [, reverse]] = [finding, address];
     const [tone, certainly] = SEVERITIES[severity];
     const label = severity === "loses" && rename ? "May lose data" : certainly;
@@ -86,14 +86,17 @@ export class FindingItems {
       model.isStale ||
       model.act("Marked as not a rename.", { notRenames: [...(model.case.notRenames ?? []), pair] });
     const load = () => model.isStale || model.attempt(() => this.#load(finding, address));
-    const witness = reverse ? opener("Show a record") : button("Show a record", load, { kind: "outlined" });
+    const witness =
+      reverse || !has("record")
+        ? opener("Show a record")
+        : button("Show a record", load, { kind: "outlined" });
     const actions = html`${severity === "note" ? nothing : witness}${opener("Fix it")}
       ${rename && !readOnly ? button("Not a rename", () => deny(rename), { kind: "outlined" }) : nothing}`;
     return html`<li>${sign(tone, label)}<div class="finding">
       <button type="button" class="sentence" @click=${() => select(ranges)}>${prose(finding.message)}</button>
       <div class="actions">${severity === "note" && !rename ? nothing : actions}
         <span class="place">${label} · <a href="${site}docs/rules.html#${rule}" target="_blank" rel="noreferrer">${rule}</a></span></div>
-      ${isOpen("Fix it") ? this.#fixes(address) : isOpen("Show a record") ? this.#reverseWitness(finding, address) : nothing}
+      ${isOpen("Fix it") ? this.#fixes(address) : isOpen("Show a record") ? this.#witnessInPlace(finding, address) : nothing}
     </div></li>`;
   }
 }

@@ -2,20 +2,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Case, Problem, Range, Side } from "../../wasm/full.js";
 import { nameOf, notRenamesInUse } from "../library/case.js";
+import { fetched } from "../ui/missing-parts.js";
 import { button, empty, notice, number, prose, sign, tabs } from "../ui/widgets.js";
 import type { ChangesPane } from "./changes-pane.js";
-import type { Context } from "./context.js";
+import { askForReader, type Context, TABS, type Tab } from "./context.js";
 import { otherFormats, registryAnswer, roundTrip, waiting } from "./extras.js";
 import { FindingItems } from "./finding-items.js";
 import { referencesOf } from "./sides.js";
-
-const TABS = {
-  findings: "Findings",
-  changes: "Changes",
-  registry: "Registry check",
-  roundTrip: "Round trip",
-  formats: "Sizes",
-};
 
 function placeOf(input: Case, { pane, reference }: Range): string {
   if (reference === undefined) return pane;
@@ -24,9 +17,8 @@ function placeOf(input: Case, { pane, reference }: Range): string {
 
 export class FindingsPane {
   readonly #context: Context;
-  tab: keyof typeof TABS = "findings";
   readonly #items: FindingItems;
-  #changes: ChangesPane | undefined;
+  #changes: Pick<ChangesPane, "template"> | undefined;
   #loading: Promise<void> | undefined;
   /** Kept for each case, since finding them reads both schemas and even pointing draws again. */
   #denials: { of: Case; pairs: Case["notRenames"] } | undefined;
@@ -81,14 +73,14 @@ export class FindingsPane {
       reverseVerdict && reverseVerdict !== "reads" && reader
         ? notice(
             "note",
-            html`These findings are for the reader reading the writer's data. ${button("See both directions", () => this.#choose("changes"), { kind: "outlined" })}`,
+            html`These findings are for the reader reading the writer's data. ${button("See both directions", () => this.#context.openTab("changes"), { kind: "outlined" })}`,
           )
         : nothing;
     if (this.#denials?.of !== model.case)
       this.#denials = { of: model.case, pairs: notRenamesInUse(model.case) };
     const denied = (this.#denials.pairs ?? []).map((pair) => this.#denied(pair));
     if (listed.length + findings.length + denied.length === 0)
-      return html`${empty(!verdict ? "" : reader ? "No findings: the reader gets every value as it was written." : "No mistakes. Paste a reader schema to check a change.")}${reverse}`;
+      return html`${empty(!verdict ? "" : reader ? "No findings: the reader gets every value as it was written." : `No mistakes. ${askForReader(this.#context)}`)}${reverse}`;
     return html`<ul class="findings">${listed.slice(0, 100).map((problem) => this.#problem(problem))}${findings.map((finding, index) => this.#items.draw(finding, [index, false]))}${denied}</ul>
       ${more > 0 ? button(`Show more of the other ${number(more)}`, () => model.showMoreFindings()) : nothing}${reverse}`;
   }
@@ -96,30 +88,27 @@ export class FindingsPane {
   #changesTable(): TemplateResult {
     const { model, redraw } = this.#context;
     this.#loading ??= model.attempt(async () => {
-      const { ChangesPane } = await import("./changes-pane.js");
-      this.#changes = new ChangesPane(this.#context, this.#items);
+      const part = await fetched(import("./changes-pane.js"));
+      this.#changes = part
+        ? new part.ChangesPane(this.#context, this.#items)
+        : { template: () => empty("This table could not be fetched.") };
       redraw();
     });
     return this.#changes?.template() ?? waiting({});
   }
 
-  #choose(tab: keyof typeof TABS): void {
-    this.tab = tab;
-    this.#context.redraw();
-  }
-
-  template(): TemplateResult {
-    const { model, layout } = this.#context;
+  template(tab: Tab): TemplateResult {
+    const { layout, openTab } = this.#context;
     const content = {
       findings: () => this.#findings(),
       changes: () => this.#changesTable(),
       registry: registryAnswer,
-      roundTrip,
-      formats: otherFormats,
-    }[this.tab](model);
+      "round-trip": roundTrip,
+      sizes: otherFormats,
+    }[tab](this.#context);
     return html`<div class="pane explains">
-      <div class="bar">${tabs("Explanations", TABS, this.tab, (tab) => this.#choose(tab))}<span class="gap"></span>${layout.button("findings")}</div>
-      <div class="body scrolls result" role="tabpanel" tabindex="0" aria-label=${TABS[this.tab]}>${content}</div>
+      <div class="bar">${tabs("Explanations", TABS, tab, openTab)}<span class="gap"></span>${layout.button("findings")}</div>
+      <div class="body scrolls result" role="tabpanel" tabindex="0" aria-label=${TABS[tab]}>${content}</div>
     </div>`;
   }
 }

@@ -13,7 +13,7 @@ export class MessageList {
   }
 
   #entry({ index, line, member, id, ok, checked, outcome }: Listed, chosen: number): TemplateResult {
-    const choose = () => this.#context.model.edit({ message: index });
+    const choose = () => this.#context.model.look({ message: index });
     return html`<li><button type="button" aria-pressed=${index === chosen} @click=${choose}>
       ${ok ? sign("good", "Read") : checked ? sign("bad", "Failed") : sign("note", "Not checked")}<b>Line ${line}</b>
       ${member ? html`<code title=${member}><bdi>${member}</bdi></code>` : nothing}

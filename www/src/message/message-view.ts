@@ -5,9 +5,9 @@ import { sourceOf } from "../library/case.js";
 import styles from "../styles/message.css?inline";
 import { adoptStyles } from "../ui/browser.js";
 import { SHARED_STYLES } from "../ui/styles.js";
-import { button, notice, prose } from "../ui/widgets.js";
+import { button } from "../ui/widgets.js";
 import { BytesPane } from "./bytes-pane.js";
-import { type Context, PANES, type PaneName } from "./context.js";
+import type { Context, PaneName, Tab } from "./context.js";
 import { DataPane } from "./data-pane.js";
 import { FindingsPane } from "./findings-pane.js";
 import { Layout } from "./layout.js";
@@ -20,12 +20,15 @@ import { WriterWatch } from "./writer-watch.js";
 
 export interface ViewOptions {
   site: string;
-  edited: (input: Case) => void;
-  panes?: readonly PaneName[];
+  edited: () => void;
+  /** Lays out the panes, from `pane` and `row`. */
+  arrange: () => TemplateResult;
+  tabOpened?: () => void;
+  has?: Context["has"];
+  revealed?: Context["reveal"];
   readOnly?: boolean;
-  /** Fills the height that it is given, rather than fitting its content. */
+  /** Fills the page, and so has room to share out among its panes. */
   fills?: boolean;
-  footer?: () => TemplateResult;
   /** What to clear once the writer has been replaced by a schema for something else. */
   clearingLeftovers?: (input: Case) => Partial<Case>;
   offerFile?: Context["offerFile"];
@@ -34,11 +37,12 @@ export interface ViewOptions {
 
 export class MessageView {
   readonly #options: ViewOptions;
-  readonly #context: Context;
+  readonly context: Context;
+  tab: Tab = "findings";
   readonly #inputs: { writer: SchemaPane; reader: SchemaPane; record: DataPane };
   readonly #outputs: { bytes: BytesPane; resolved: ResolvedPane };
   readonly #findings: FindingsPane;
-  readonly #container = document.createElement("div");
+  readonly dom = document.createElement("div");
   readonly #writerWatch = new WriterWatch();
   #isDrawDue = false;
 
@@ -46,7 +50,7 @@ export class MessageView {
     const redraw = () => this.redraw();
     const model = new Model({
       redraw,
-      edited: () => options.edited(model.case),
+      edited: options.edited,
       reported: (report) => {
         this.#draw();
         for (const pane of [...Object.values(this.#inputs), ...Object.values(this.#outputs)])
@@ -63,12 +67,22 @@ export class MessageView {
     const editorAt = (range: Range) =>
       Object.values(this.#inputs).flatMap((pane) => pane.open(range) ?? [])[0];
     this.#options = options;
-    this.#context = {
+    this.context = {
       model,
       layout: new Layout(options.fills ?? false, redraw),
       root,
       redraw,
       site: options.site,
+      has: options.has ?? (() => true),
+      reveal: (...panes) => {
+        this.context.layout.maximised = undefined;
+        options.revealed?.(...panes);
+      },
+      openTab: (tab) => {
+        this.tab = tab;
+        options.tabOpened?.();
+        redraw();
+      },
       findWriter: options.findWriter,
       openFile: options.offerFile,
       readOnly: options.readOnly ?? false,
@@ -77,64 +91,31 @@ export class MessageView {
       applyQuickFix: ({ range, fix }) => range && fix && editorAt(range)?.apply(fix.edits),
       select: (ranges, focus) => {
         const editors = ranges.map(editorAt);
-        if (focus) this.#context.layout.maximised = undefined;
+        const panes = ranges.map(({ pane }) => (pane === "bytes" ? "record" : pane));
+        (focus ? this.context.reveal : options.revealed)?.(...panes);
         this.#draw();
         for (const [index, range] of ranges.entries()) editors[index]?.select(range, focus);
       },
     };
     this.#inputs = {
-      writer: new SchemaPane(this.#context, "writer"),
-      reader: new SchemaPane(this.#context, "reader"),
-      record: new DataPane(this.#context),
+      writer: new SchemaPane(this.context, "writer"),
+      reader: new SchemaPane(this.context, "reader"),
+      record: new DataPane(this.context),
     };
-    this.#outputs = { bytes: new BytesPane(this.#context), resolved: new ResolvedPane(this.#context) };
-    this.#findings = new FindingsPane(this.#context);
+    this.#outputs = { bytes: new BytesPane(this.context), resolved: new ResolvedPane(this.context) };
+    this.#findings = new FindingsPane(this.context);
     adoptStyles(root, ...SHARED_STYLES, styles);
-    this.#container.className = options.fills ? "frame fills" : "frame";
-    this.#container.addEventListener("keydown", (event) => this.#undoAction(event), { capture: true });
-    root.replaceChildren(this.#container);
+    this.dom.className = options.fills ? "frame fills" : "frame";
+    root.replaceChildren(this.dom);
   }
 
-  /** An action can change several texts at once, and an editor's own undo would take back only its part. */
-  #undoAction(event: KeyboardEvent): void {
-    const { model } = this.#context;
-    if (!model.lastAction || event.key !== "z" || event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    model.undo();
-  }
-
-  get case(): Case {
-    return this.#context.model.case;
-  }
-
-  get report(): Summary | undefined {
-    return this.#context.model.report;
+  get model(): Model {
+    return this.context.model;
   }
 
   /** The report, unless it is for an earlier case. */
   get currentReport(): Summary | undefined {
-    return this.#context.model.isStale ? undefined : this.report;
-  }
-
-  /** The case as `check` judges it, with a link to it if there is one. */
-  async markdownReport(link: string | undefined): Promise<string> {
-    const [{ asMarkdown }, report] = await Promise.all([
-      import("../library/report/markdown.js"),
-      this.#context.model.session.ask("check", undefined, { brief: true }),
-    ]);
-    return asMarkdown(report, link ? [["", link]] : []);
-  }
-
-  show(input: Case, tab: FindingsPane["tab"] = "findings"): void {
-    this.#findings.tab = tab;
-    this.#context.layout.maximised = undefined;
-    this.#context.model.hasChosenNewer = false;
-    this.#context.model.load(input);
-  }
-
-  setScheme(scheme: "light" | "dark"): void {
-    this.#container.style.colorScheme = scheme;
+    return this.model.isStale ? undefined : this.model.report;
   }
 
   /** An editor reports a change in the middle of its own update, so drawing waits until that is over. */
@@ -145,60 +126,50 @@ export class MessageView {
   }
 
   #clearLeftovers(): void {
-    const { model } = this.#context;
+    const { model } = this.context;
     const change = this.#options.clearingLeftovers?.(model.case) ?? {};
     if (Object.keys(change).length > 0) model.followUp("Cleared the rest of the example.", change);
   }
 
+  pane(name: PaneName): TemplateResult {
+    const { model, readOnly } = this.context;
+    if (name === "verdict") return verdictBar(this.context);
+    if (name === "findings") return this.#findings.template(this.tab);
+    if (name !== "reader") return { ...this.#inputs, ...this.#outputs }[name].template();
+    const swap = () => model.act("Swapped the schemas.", swapped(model.case, model.report));
+    const options = { title: "Swap the writer and the reader", disabled: !model.report?.reader };
+    return this.#inputs.reader.template(readOnly ? nothing : button("⇄ Swap", swap, options));
+  }
+
+  /** Those of the panes that the view has, side by side. */
+  row(...names: PaneName[]): TemplateResult | typeof nothing {
+    const { layout, has } = this.context;
+    const pane = (name: PaneName, index: number) =>
+      html`${index > 0 ? layout.edge(`the ${name} pane`, "width") : nothing}${this.pane(name)}`;
+    return names.some(has)
+      ? html`<div class="row ${names[0]}-row">${names.filter(has).map(pane)}</div>`
+      : nothing;
+  }
+
   #draw(): void {
     this.#isDrawDue = false;
-    const { model, readOnly, layout } = this.#context;
-    const { panes = PANES, footer } = this.#options;
-    const swap = button(
-      "⇄ Swap",
-      () => model.act("Swapped the schemas.", swapped(model.case, model.report)),
-      {
-        title: "Swap the writer and the reader",
-        disabled: !model.report?.reader,
-      },
-    );
-    const templates: Record<PaneName, () => TemplateResult> = {
-      writer: () => this.#inputs.writer.template(),
-      reader: () => this.#inputs.reader.template(readOnly ? nothing : swap),
-      record: () => this.#inputs.record.template(),
-      verdict: () => verdictBar(this.#context),
-      bytes: () => this.#outputs.bytes.template(),
-      resolved: () => this.#outputs.resolved.template(),
-      findings: () => this.#findings.template(),
-    };
-    const row = (...names: PaneName[]) => {
-      const shown = names.filter((name) => panes.includes(name));
-      return shown.length > 0
-        ? html`<div class="row ${names[0]}-row">${shown.map((name, index) => html`${index > 0 ? layout.edge(`the ${name} pane`, "width") : nothing}${templates[name]()}`)}</div>`
-        : nothing;
-    };
-    const { lastAction, failure, isSlow, isStale } = model;
-    // An embed that lists its panes keeps them all.
-    const lacksData = !this.#options.panes && !model.case[sourceOf(model.case)]?.trim();
-    const states = [isSlow && "slow", lacksData && "no-data", layout.maximised && "maximised"];
-    const view = html`<div class="view ${states.filter(Boolean).join(" ")}" aria-busy=${isStale}>
-      ${failure ? html`<div role="alert">${notice("bad", failure)}</div>` : nothing}
-      ${row("writer", "reader", "record")}${layout.edge("the results", "height")}${row("verdict")}${row("bytes", "resolved", "findings")}${footer?.()}
-      <div class="toast" role="status">${lastAction ? html`<div><span>${prose(lastAction.said)}</span>${button("Undo", () => model.undo(), { kind: "outlined" })}${button("Dismiss", () => model.dismiss())}</div>` : nothing}</div>
-    </div>`;
-    const focused = this.#context.root.activeElement;
-    render(view, this.#container);
+    const { model, layout } = this.context;
+    const lacksData = !model.case[sourceOf(model.case)]?.trim();
+    const states = [model.isSlow && "slow", lacksData && "no-data", layout.maximised && "maximised"];
+    const view = html`<div class="view ${states.filter(Boolean).join(" ")}" aria-busy=${model.isStale}>${this.#options.arrange()}</div>`;
+    const focused = this.context.root.activeElement;
+    render(view, this.dom);
     if (focused && !focused.isConnected) this.#rescueFocus();
   }
 
   /** A button such as Apply goes away once it has worked, which would send the keyboard back to the page's top. */
   #rescueFocus(): void {
-    const find = (selector: string) => this.#container.querySelector<HTMLElement>(selector);
-    (find(".toast button") ?? find("[role=tabpanel]"))?.focus({ preventScroll: true });
+    const find = (selector: string) => this.dom.querySelector<HTMLElement>(selector);
+    (find(".undo") ?? find("[role=tabpanel]"))?.focus({ preventScroll: true });
   }
 
   destroy(): void {
     for (const pane of Object.values(this.#inputs)) pane.destroy();
-    this.#context.model.session.release();
+    this.context.model.session.release();
   }
 }

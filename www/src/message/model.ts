@@ -1,8 +1,10 @@
 // The Message view's state: the case, the engine's report on it, and whatever the user has asked to see more of.
 import type { Case, Evaluation, Focus, Pointer, Summary } from "../../wasm/full.js";
+import type { Edit } from "../ui/editor.js";
 import { messageOf, type Tone } from "../ui/widgets.js";
 import type { Question } from "../worker/evaluations.js";
 import { Session } from "../worker/session.js";
+import { newWork, type State, type Step, UndoHistory } from "./undo-history.js";
 
 const FINDINGS_AT_ONCE = 50;
 /** An answer slower than this gets the old one greyed out, so that it does not look current. */
@@ -21,13 +23,15 @@ export interface Listeners {
 export class Model {
   readonly session = new Session(() => this.#evaluate());
   case: Case = { writer: "" };
+  work = newWork();
+  history = new UndoHistory();
   report: Summary | undefined;
   failure: string | undefined;
   /** Whether the report is for an earlier case, and for long enough to show it. */
   isStale = false;
   isSlow = false;
-  /** The last edit made by a button, while it can still be undone. */
-  lastAction: { said: string; before: Case } | undefined;
+  /** What has just happened to the case, unless the user did it by typing. */
+  said: string | undefined;
   /** The finding that a case's record was loaded to show. */
   shown: { case: Case; finding: number; message: string; tone: Tone } | undefined;
   /** Whether the user said which schema is newer, rather than the example or link that the case came from. */
@@ -43,40 +47,78 @@ export class Model {
     this.#on = listeners;
   }
 
-  load(input: Case): void {
-    this.case = input;
-    this.lastAction = undefined;
+  get state(): State {
+    return { case: this.case, work: this.work };
+  }
+
+  #show(state: State, said?: string): void {
+    Object.assign(this, state, { said });
     void this.#evaluate();
   }
 
-  edit(change: Partial<Case>): void {
-    this.load({ ...this.case, ...change });
+  /** Starts afresh, with nothing to undo. */
+  load(input: Case, work = newWork()): void {
+    [this.history, this.hasChosenNewer] = [new UndoHistory(), false];
+    this.#show({ case: input, work });
+  }
+
+  #take(step: Step, state: State, { joins = false, isSaid = false } = {}): void {
+    this.history.record(step, this.state, state.case, joins);
+    this.#show(state, isSaid ? step.said : undefined);
     this.#on.edited();
   }
 
-  /** An edit that replaces the user's text, and so can be undone. */
+  #with(change: Partial<Case>): State {
+    return { case: { ...this.case, ...change }, work: this.work };
+  }
+
+  /** Another case takes this one's place. */
+  open(said: string, state: State, isSaid = true): void {
+    this.hasChosenNewer = false;
+    this.#take({ said }, state, { isSaid });
+  }
+
+  /** Changes only which part of the case is on show, which is nothing to undo. */
+  look(change: Pick<Case, "source" | "message" | "output">): void {
+    this.#show(this.#with(change));
+    this.#on.edited();
+  }
+
+  /** A choice made with a control. Several in a row with the same one are one step. */
+  edit(change: Partial<Case>): void {
+    const origin = Object.keys(change).join();
+    const joins = this.history.next("undo")?.origin === origin;
+    this.#take({ said: "Changed an option.", origin }, this.#with(change), { joins });
+  }
+
+  typed({ editor, continues = false }: Edit, change: Partial<Case>): void {
+    const joins = continues && this.history.next("undo")?.origin === editor;
+    const said = `Edited the ${editor.toLowerCase()}.`;
+    this.#take({ said, origin: editor }, this.#with(change), { joins });
+  }
+
+  /** A change that a button makes to the user's text, and so is announced. */
   act(said: string, change: Partial<Case>): void {
-    const before = this.case;
-    this.edit(change);
-    this.lastAction = { said, before };
-    this.#on.redraw();
+    this.#take({ said }, this.#with(change), { isSaid: true });
   }
 
-  /** Like `act`, but joins any action that can still be undone, so that one Undo takes back both. */
+  /** Like `act`, but joins an action that has just been announced, so that one Undo takes back both. */
   followUp(said: string, change: Partial<Case>): void {
-    const first = this.lastAction;
-    this.act(said, change);
-    if (first) this.lastAction = { said: `${first.said} ${said}`, before: first.before };
+    const joins = this.said !== undefined && this.said === this.history.next("undo")?.said;
+    this.#take({ said: joins ? `${this.said} ${said}` : said }, this.#with(change), { joins, isSaid: true });
   }
 
-  undo(): void {
-    if (!this.lastAction) return;
-    this.load(this.lastAction.before);
+  /** Says what it took back or did again, unless that was typed in `editor`, where the user is looking. */
+  move(direction: "undo" | "redo", editor?: string): void {
+    const step = this.history.move(direction, this.state);
+    if (!step) return;
+    const said = `${direction === "undo" ? "Undone" : "Redone"}: ${step.said}`;
+    this.#show(step.state, editor && editor === step.origin ? undefined : said);
     this.#on.edited();
   }
 
   dismiss(): void {
-    this.lastAction = undefined;
+    this.said = undefined;
     this.#on.redraw();
   }
 

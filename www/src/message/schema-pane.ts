@@ -2,9 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Case, Fingerprints, Range, Side, Summary } from "../../wasm/full.js";
 import { Editor } from "../ui/editor.js";
+import { fetched, reportMissingPart } from "../ui/missing-parts.js";
 import { button, copyButton, filePicker, notice, prose, sign } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
-import { type Context, firstError } from "./context.js";
+import { type Context, firstError, invitation } from "./context.js";
 import type { SideFiles } from "./side-files.js";
 import { ROOT, referencesOf, replacing } from "./sides.js";
 
@@ -28,7 +29,7 @@ export class SchemaPane {
   readonly #title: string;
   readonly #editor: Editor;
   #files: SideFiles | undefined;
-  #loading: Promise<SideFiles> | undefined;
+  #loading: Promise<void> | undefined;
   #isExpanded = false;
 
   constructor(context: Context, side: Side) {
@@ -41,7 +42,8 @@ export class SchemaPane {
       readOnly,
       label: `${this.#title} schema`,
       hint: HINTS[side],
-      changed: (text, isReplaced) => model.edit(isReplaced ? this.#replacing(text) : { [side]: text }),
+      sharesHistory: true,
+      changed: (text, edit) => model.typed(edit, edit.isReplaced ? this.#replacing(text) : { [side]: text }),
       pointed: (at) => void model.point(at === undefined ? at : { target: side, at }),
       complete: (before) => model.session.ask("complete", side, before),
       dropped: (files) => this.#withFiles((own) => own.take(files)),
@@ -61,13 +63,15 @@ export class SchemaPane {
   }
 
   #withFiles(action: (files: SideFiles) => unknown): void {
-    this.#loading ??= import("./side-files.js").then(({ SideFiles }) => {
+    this.#loading ??= fetched(import("./side-files.js")).then((part) => {
       const main = { replacing: (text: string) => this.#replacing(text), arrived: () => this.#arrived() };
-      this.#files = new SideFiles(this.#context, this.#side, main);
+      this.#files = part && new part.SideFiles(this.#context, this.#side, main);
       this.#context.redraw();
-      return this.#files;
     });
-    void this.#context.model.attempt(async () => action(await (this.#loading as Promise<SideFiles>)));
+    void this.#context.model.attempt(async () => {
+      await this.#loading;
+      return this.#files ? action(this.#files) : reportMissingPart();
+    });
   }
 
   #isMain(range: Range | undefined): boolean {
@@ -123,7 +127,8 @@ export class SchemaPane {
       this.#isExpanded = !this.#isExpanded;
       redraw();
     };
-    if (this.#awaitsWriter) return html`<span class="status">Paste or drop a schema to begin</span>`;
+    if (this.#awaitsWriter)
+      return html`<span class="status">${invitation(this.#context, "writer", "Paste or drop a schema to begin")}</span>`;
     if (error && !fingerprints) {
       return html`<button type="button" class="status bad" @click=${() => error.range && select([error.range], true)}>${sign("bad", "Error")}<span>${prose(error.message)}</span></button>`;
     }
@@ -152,7 +157,7 @@ export class SchemaPane {
     this.#editor.text = model.case[this.#side] ?? "";
     const files = this.#files?.template();
     return html`<div class="pane">
-      <div class="bar"><span class="title">${this.#title} schema</span>${extra}<span class="gap"></span>
+      <div class="bar"><span class="title">${this.#title}<span class="spare"> schema</span></span>${extra}<span class="gap"></span>
         ${readOnly ? nothing : this.#actions((this.#files?.syntax ?? syntax) === "idl")}${this.#context.layout.button(this.#side)}</div>
       ${files}
       <div class="editor" ?hidden=${Boolean(this.#files?.hidesMain)}>${this.#editor.dom}</div>

@@ -5,7 +5,7 @@ import type { Contents, Range, SchemaText, Side, Syntax } from "../../wasm/full.
 import { nameOf, textOf } from "../library/case.js";
 import styles from "../styles/side-files.css?inline";
 import { adoptStyles } from "../ui/browser.js";
-import { Editor } from "../ui/editor.js";
+import { type Edit, Editor } from "../ui/editor.js";
 import { readSchemas, schemasIn } from "../ui/folders.js";
 import { rootChoice } from "../ui/root-choice.js";
 import { button, checkbox, copyButton, filePicker, notice, typedIn } from "../ui/widgets.js";
@@ -22,7 +22,7 @@ export class SideFiles {
   readonly #side: Side;
   readonly #title: string;
   readonly #intake: FileIntake;
-  /** The reference on show. Its editor lasts only that long, so Ctrl+Z never leads into another file. */
+  /** The reference on show. Its editor lasts only that long. */
   #shown: { index: number; count: number; name: string; editor: Editor } | undefined;
   #avsc: Editor | undefined;
   #isAsking = false;
@@ -66,7 +66,7 @@ export class SideFiles {
   addText(): void {
     const { model } = this.#context;
     const references = [...this.#references, ""];
-    model.edit(withReferences(model.case, this.#side, references, false));
+    model.act("Added a reference.", withReferences(model.case, this.#side, references, false));
     this.show(references.length - 1);
   }
 
@@ -97,7 +97,8 @@ export class SideFiles {
       readOnly,
       label: `${this.#title} reference ${index + 1}`,
       hint: "Paste a schema that defines a named type, or drop files.",
-      changed: (text) => this.#edit(index, text),
+      sharesHistory: true,
+      changed: (text, edit) => this.#edit(index, text, edit),
       complete: (before) => model.session.ask("complete", this.#side, before),
       dropped: (files) => model.attempt(() => this.#addFiles(files)),
     });
@@ -117,11 +118,11 @@ export class SideFiles {
     return nameOf(file) !== "" || (textOf(file).trim() !== "" && !isFaulty);
   }
 
-  #edit(index: number, text: string): void {
+  #edit(index: number, text: string, edit: Edit): void {
     const { model } = this.#context;
     const name = nameOf(this.#references[index] ?? "");
     const references = this.#references.with(index, name ? { name, text } : text);
-    model.edit(withReferences(model.case, this.#side, references, this.#isSettled(index)));
+    model.typed(edit, withReferences(model.case, this.#side, references, this.#isSettled(index)));
   }
 
   /** An empty reference that was opened only to drop files on makes way for them. */

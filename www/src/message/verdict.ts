@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Advice, Side, Summary, Verdict } from "../../wasm/full.js";
 import { TONES, verdictLabel } from "../ui/labels.js";
 import { select, sign, type Tone } from "../ui/widgets.js";
-import type { Context } from "./context.js";
+import { type Context, invitation } from "./context.js";
 
 interface VerdictLine {
   tone: Tone;
@@ -45,17 +45,8 @@ function adviceSentences(advice: Advice[]): string[] {
     : advice.map(({ newer, message }) => `If the ${newer} is newer: ${message}`);
 }
 
-export function verdictBar({ model }: Context): TemplateResult {
+export function rollout({ model }: Context): TemplateResult {
   const { report, case: input } = model;
-  const lines = report && input.writer.trim() ? verdictLines(report) : [];
-  const line = ({ tone, label, text }: VerdictLine, index: number) =>
-    html`<p class=${index === 0 ? "main" : ""}>${sign(tone, label)}${text}</p>`;
-  const prompt = () => {
-    if (!report) return model.failure ? "No verdict" : "Loading the engine…";
-    if (!input.writer.trim()) return "Paste a writer schema to begin";
-    if (lines.length === 0) return "No verdict";
-    return report.verdict && !report.reader ? "Paste a reader schema to check a change" : "";
-  };
   const newer = select<Side>(
     "Which schema is newer?",
     { "": "Not set", reader: "Reader is newer", writer: "Writer is newer" },
@@ -65,9 +56,27 @@ export function verdictBar({ model }: Context): TemplateResult {
       model.edit({ newer });
     },
   );
+  return html`<div class="advice result">${adviceSentences(report?.advice ?? []).map((sentence) => html`<p>${sentence}</p>`)}</div>
+    ${report?.reader ? html`<label class="newer">Which is newer? ${newer}</label>` : nothing}`;
+}
+
+export function verdictBar(context: Context): TemplateResult {
+  const { model } = context;
+  const { report, case: input } = model;
+  const lines = report && input.writer.trim() ? verdictLines(report) : [];
+  const line = ({ tone, label, text }: VerdictLine, index: number) =>
+    html`<p class=${index === 0 ? "main" : ""}>${sign(tone, label)}${text}</p>`;
+  const prompt = () => {
+    if (!report) return model.failure ? "No verdict" : "Loading the engine…";
+    if (!input.writer.trim())
+      return invitation(context, "writer", "Paste a writer schema to begin") || "No verdict";
+    if (lines.length === 0) return "No verdict";
+    return report.verdict && !report.reader
+      ? invitation(context, "reader", "Paste a reader schema to check a change")
+      : "";
+  };
   return html`<div class="verdict ${lines[0]?.tone ?? ""}">
     <div class="verdicts result" role="status">${lines.map(line)}${prompt() ? html`<p>${prompt()}</p>` : nothing}</div>
-    <div class="advice result">${adviceSentences(report?.advice ?? []).map((sentence) => html`<p>${sentence}</p>`)}</div>
-    ${report?.reader ? html`<label class="newer">Which is newer? ${newer}</label>` : nothing}
+    ${rollout(context)}
   </div>`;
 }

@@ -1,16 +1,15 @@
-// Keeps the case in the address bar. Typing rewrites the current history entry; opening anything else adds
-// one, so Back always returns to what the user had.
+// Keeps the case in the address bar. Each history entry names a piece of work, and shows that work's latest case:
+// another view's entry shares it, and opening another case starts new work. So Back never brings an older text.
 import type { Case } from "../../wasm/full.js";
 import { caseInUse, sourceOf } from "../library/case.js";
 import { tagOf } from "../library/fragment.js";
 import { fromLink } from "../library/links.js";
+import { newWork, type State } from "../message/undo-history.js";
 import { siteAddress } from "../ui/browser.js";
 import { call } from "../worker/client.js";
 
 const SETTLE_MS = 300;
-/** Browsers refuse addresses not much longer than this. */
-const LONGEST_LINK = 1_000_000;
-const UNSAVED = "avro-playground unsaved";
+const KEPT = "avro-playground work";
 
 /** A case as it leaves the tab: only what is in use, and with every option, since links outlive today's defaults. */
 export function shared(input: Case): Case {
@@ -24,77 +23,78 @@ export function shared(input: Case): Case {
 
 const hasHiddenText = (input: Case) => Boolean(input[sourceOf(input) === "bytes" ? "record" : "bytes"]);
 
+/** Storage may be full, or turned off. The address then still has all but the last moment's work. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
 export class CaseHistory {
-  /** Each entry's latest case. The address lags a moment behind, and holds neither a very large one nor hidden text. */
+  /** The latest case of each piece of work, the newest last. An address can be behind, and holds no hidden text. */
   readonly #cases = new Map<string, Case>();
-  readonly #unsaved = new Set<string>();
   readonly #tooLarge = new Set<string>();
+  readonly #query: () => string;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor() {
+  /** `query` says which view and tab are open. */
+  constructor(query: () => string) {
+    this.#query = query;
     addEventListener("beforeunload", (event) => this.#tooLarge.size > 0 && event.preventDefault());
     addEventListener("pagehide", () => {
-      const small = [...this.#unsaved].filter((entry) => !this.#tooLarge.has(entry));
       // The newest go first, in case the room runs out.
-      for (const entry of small.reverse())
-        sessionStorage.setItem(`${UNSAVED} ${entry}`, JSON.stringify(this.#cases.get(entry)));
+      for (const [work, input] of [...this.#cases].reverse())
+        withStorage((storage) => {
+          storage.removeItem(`${KEPT} ${work}`);
+          storage.setItem(`${KEPT} ${work}`, JSON.stringify(input));
+        });
     });
   }
 
   /** Whether the current entry has been shown before, as after Back, and is not a link that has just been opened. */
   get isVisited(): boolean {
-    return Boolean(history.state?.entry);
+    return Boolean(history.state?.work);
   }
 
-  /** Names the current history entry, in a way that survives a reload. */
-  #entry(): string {
-    if (!history.state?.entry)
-      history.replaceState({ entry: crypto.getRandomValues(new Uint32Array(2)).join() }, "");
-    return history.state.entry;
-  }
-
-  #takeUnsaved(entry: string): Case | undefined {
-    try {
-      const stored = sessionStorage.getItem(`${UNSAVED} ${entry}`);
-      sessionStorage.removeItem(`${UNSAVED} ${entry}`);
-      return stored ? JSON.parse(stored) : undefined;
-    } catch {
-      return undefined; // Storage is turned off.
-    }
+  /** The current entry's work, whose name survives a reload. */
+  get work(): string {
+    if (!this.isVisited) history.replaceState({ work: newWork() }, "");
+    return history.state.work;
   }
 
   /** The current entry's case, or nothing if it has none. Throws if its link cannot be opened. */
   async current(): Promise<Case | undefined> {
-    const entry = this.#entry();
-    const rescued = this.#takeUnsaved(entry);
-    const known = this.#cases.get(entry) ?? rescued;
-    if (known && (rescued || this.#unsaved.has(entry))) this.update(known);
+    const { work } = this;
+    const known: Case | undefined =
+      this.#cases.get(work) ?? withStorage((storage) => JSON.parse(storage.getItem(`${KEPT} ${work}`) ?? ""));
+    if (known) this.update({ case: known, work });
     if (known || location.hash.length <= 1 || tagOf(location.hash) === "workspace-") return known;
     const linked = await fromLink(location.href);
-    if (hasHiddenText(linked) && this.#entry() === entry) this.update(linked);
+    if (hasHiddenText(linked) && this.work === work) this.update({ case: linked, work });
     return linked;
   }
 
-  update(input: Case): void {
-    const entry = this.#entry();
-    this.#cases.set(entry, input);
-    this.#unsaved.add(entry);
+  /** The current entry now stands for this. */
+  update(state: State): void {
+    if (this.work !== state.work) history.replaceState({ work: state.work }, "");
+    this.#cases.delete(state.work);
+    this.#cases.set(state.work, state.case);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.#save(entry, input), SETTLE_MS);
+    this.#timer = setTimeout(() => void this.#save(state), SETTLE_MS);
   }
 
   /** Starts a new entry. */
-  push(input: Case | undefined, search: string): void {
-    history.pushState(null, "", siteAddress() + search);
-    if (input) this.update(input);
+  push(state: State, query: string): void {
+    history.pushState({ work: state.work }, "", siteAddress() + query);
+    this.update(state);
   }
 
-  async #save(entry: string, input: Case): Promise<void> {
+  async #save({ case: input, work }: State): Promise<void> {
     const link = await call("toLink", shared(input), "").catch(() => undefined);
-    if (this.#entry() !== entry || this.#cases.get(entry) !== input) return;
-    const fits = link !== undefined && link.length <= LONGEST_LINK;
-    history.replaceState(history.state, "", siteAddress() + location.search + (fits ? link : ""));
-    if (fits && !hasHiddenText(input)) this.#unsaved.delete(entry);
-    this.#tooLarge[fits ? "delete" : "add"](entry);
+    if (history.state?.work !== work || this.#cases.get(work) !== input) return;
+    history.replaceState(history.state, "", siteAddress() + this.#query() + (link ?? ""));
+    this.#tooLarge[link ? "delete" : "add"](work);
   }
 }

@@ -1,12 +1,13 @@
 // Cases that teach, each with two sentences on what to notice.
 import type { Case } from "../../wasm/full.js";
+import type { Tab } from "../message/context.js";
 import { field, record } from "../ui/schema-text.js";
 
 export interface Example {
   title: string;
   notice: string;
   case: Case;
-  tab?: "roundTrip" | "formats";
+  tab?: Tab;
 }
 
 const optional = (name: string, type: string) =>
@@ -50,7 +51,7 @@ export const OPENING: Case = {
 export const EXAMPLES: Example[] = [
   {
     title: "Start empty",
-    notice: "Paste the schema that writes your data as the writer. Back returns to what you had.",
+    notice: "Paste the schema that writes your data as the writer. Undo returns to what you had.",
     case: { writer: "" },
   },
   {
@@ -146,7 +147,7 @@ export const EXAMPLES: Example[] = [
       record: json('"name": "Sam"', '"phone": "+1 555 0100"'),
       newer: "writer",
     },
-    tab: "roundTrip",
+    tab: "round-trip",
   },
   {
     title: "A recursive type",
@@ -203,6 +204,6 @@ export const EXAMPLES: Example[] = [
         '"interests": ["daydreaming", "hacking"]',
       ),
     },
-    tab: "formats",
+    tab: "sizes",
   },
 ];

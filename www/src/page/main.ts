@@ -2,14 +2,20 @@
 import { html, nothing, render } from "lit";
 import type { Case } from "../../wasm/full.js";
 import { tagOf } from "../library/fragment.js";
-import { fromCaseFile, isCaseFile } from "../library/links.js";
+import { fromCaseFile, storedKind } from "../library/links.js";
+import { tabNamed, tabQuery } from "../message/context.js";
 import { MessageView } from "../message/message-view.js";
+import { listenForUndo } from "../message/undo-controls.js";
+import { newWork } from "../message/undo-history.js";
 import { onFilesDropped, readText } from "../ui/browser.js";
+import { fetched, parts, reloadOffer } from "../ui/missing-parts.js";
 import type { LoadedView, ViewFactory } from "../ui/shell.js";
-import { button, messageOf, notice, type Tone } from "../ui/widgets.js";
-import { CaseHistory, shared } from "./case-history.js";
+import { button, filePicker, messageOf, notice, type Tone } from "../ui/widgets.js";
+import { pageArrangement } from "./arrangement.js";
+import { CaseHistory } from "./case-history.js";
 import { type Example, OPENING } from "./examples.js";
 import { examplesMenu } from "./examples-menu.js";
+import { kindOfFile } from "./file-kind.js";
 import { clearingLeftovers } from "./leftovers.js";
 
 const VIEWS = { message: "Message", file: "File", registry: "Registry" };
@@ -20,25 +26,30 @@ const FACTORIES: Record<Exclude<ViewName, "message">, () => Promise<{ createView
   registry: () => import("../registry/registry-view.js"),
 };
 
-/** The first bytes of a container file and of gzip, read as text. */
-const CONTAINER_STARTS = ["Obj\x01", "\x1f\ufffd\b"];
-
 const part = (id: string) => document.getElementById(id) as HTMLElement;
-const searchFor = (view: ViewName) => (view === "message" ? "" : `?view=${view}`);
-const cases = new CaseHistory();
-const loaded = new Map<ViewName, Promise<LoadedView>>();
+const queryFor = (name: ViewName) => (name === "message" ? tabQuery(message.tab) : `?view=${name}`);
+const cases = new CaseHistory(() => queryFor(view));
+const loaded = new Map<ViewName, Promise<LoadedView | undefined>>();
 let view: ViewName = "message";
 /** False until the address that the page was loaded from has been followed. */
 let hasCase = false;
 
-const message = new MessageView(part("message").attachShadow({ mode: "open" }), {
+const message: MessageView = new MessageView(part("message").attachShadow({ mode: "open" }), {
   site: new URL(".", location.href).href,
   fills: true,
-  edited: (input) => cases.update(input),
+  arrange: () => pageArrangement(message),
+  edited: () => {
+    // What the banner says of one case is not true of another, as after undoing an example.
+    if (model.work !== cases.work) announce();
+    cases.update(model.state);
+  },
+  tabOpened: () => cases.update(model.state),
   clearingLeftovers,
   offerFile,
   findWriter: async (paste) => (await go("registry"))?.findWriter?.(paste),
 });
+const { model } = message;
+const hasDialog = () => Boolean(document.querySelector("dialog[open]"));
 
 function announce(tone?: Tone, text = ""): void {
   render(
@@ -57,35 +68,52 @@ async function display(name: ViewName): Promise<LoadedView | undefined> {
   if (name === "message") return undefined;
   const loading =
     loaded.get(name) ??
-    FACTORIES[name]().then(({ createView }) =>
-      createView(part(name).attachShadow({ mode: "open" }), { openCase }),
+    fetched(FACTORIES[name]()).then((factory) =>
+      factory?.createView(part(name).attachShadow({ mode: "open" }), { openCase }),
     );
   loaded.set(name, loading);
-  (await loading).shown?.();
-  return loading;
+  const ready = await loading;
+  if (!ready) loaded.delete(name);
+  ready?.shown?.();
+  return ready;
 }
 
 function go(name: ViewName): Promise<LoadedView | undefined> {
-  if (name !== view) cases.push(message.case, searchFor(name));
+  if (name !== view) cases.push(model.state, queryFor(name));
   announce();
   return display(name);
 }
 
 function openCase(input: Case, example?: Example): void {
-  cases.push(input, "");
-  message.show(input, example?.tab);
+  const state = { case: input, work: newWork() };
+  message.tab = example?.tab ?? "findings";
+  message.context.reveal();
+  cases.push(state, queryFor("message"));
+  model.open(example ? `Opened the example "${example.title}".` : "Opened another case.", state, !example);
   announce(example && "note", example?.notice);
   void display("message");
 }
 
 /** Opens a case file, a container file or a workspace file, wherever it was dropped. */
 async function offerFile(file: File): Promise<boolean> {
-  const start = await file.slice(0, 1000).text();
-  if (isCaseFile(start)) openCase(fromCaseFile(await readText(file, file.name)));
-  else if (CONTAINER_STARTS.some((magic) => start.startsWith(magic))) (await go("file"))?.takeFiles([file]);
-  else if (start.includes('"avro-playground-workspace"')) (await go("registry"))?.takeFiles([file]);
-  else return false;
-  return true;
+  const kind = await kindOfFile(file);
+  if (kind === "case") openCase(fromCaseFile(await readText(file, file.name)));
+  else if (kind) (await go(kind === "container" ? "file" : "registry"))?.takeFiles([file]);
+  return kind !== undefined;
+}
+
+async function openPicked(file: File): Promise<void> {
+  // Reading it as a case file all the same gives the reason why it is not one.
+  if (!(await offerFile(file))) fromCaseFile(await readText(file, file.name));
+}
+
+/** The text of a case file or a workspace is no schema or record, whichever editor it is pasted in. */
+function openPasted(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData("text/plain") ?? "";
+  if (hasDialog() || !storedKind(text)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void reporting(() => offerFile(new File([text], "Pasted")))();
 }
 
 async function takeFiles(files: File[]): Promise<void> {
@@ -106,54 +134,54 @@ function drawHeader(): void {
       event.preventDefault();
       void reporting(() => go(name))();
     };
-    return html`<a class="button" href="./${searchFor(name)}" aria-current=${name === view ? "page" : nothing} @click=${open}>${VIEWS[name]}</a>`;
+    return html`<a class="button" href="./${name === "message" ? "" : queryFor(name)}" aria-current=${name === view ? "page" : nothing} @click=${open}>${VIEWS[name]}</a>`;
   };
-  const share = reporting(async () =>
-    (await import("./share-dialog.js")).openShareDialog(shared(message.case), message.currentReport, (link) =>
-      message.markdownReport(link),
-    ),
-  );
-  const embed = reporting(async () =>
-    (await import("./embed-dialog.js")).openEmbedDialog(shared(message.case), message.currentReport),
-  );
+  const share = reporting(async () => (await fetched(import("./share-dialog.js")))?.openShareDialog(message));
+  const embed = reporting(async () => (await fetched(import("./embed-dialog.js")))?.openEmbedDialog(message));
+  const open = filePicker("Open case", ([file]) => file && reporting(() => openPicked(file))());
   render(
     html`<nav class="tabs" aria-label="Views">${(Object.keys(VIEWS) as ViewName[]).map(link)}</nav>
       <div class="tools"><span class="privacy">Nothing leaves your browser</span>
-        ${examplesMenu((example) => openCase(example.case, example))}<a class="button" href="docs/page.html" target="_blank" rel="noreferrer">Docs</a>
-        ${view === "message" ? html`${button("Embed", embed, { kind: "outlined" })}${button("Share", share, { kind: "primary" })}` : nothing}</div>`,
+        ${examplesMenu((example) => openCase(example.case, example))}<a class="button" href="docs/start.html" target="_blank" rel="noreferrer">Docs</a>
+        ${view === "message" ? html`${open}${button("Embed", embed, { kind: "outlined" })}${button("Share", share, { kind: "primary" })}` : nothing}</div>`,
     part("top"),
   );
 }
 
 async function followAddress(): Promise<void> {
-  const asked =
-    tagOf(location.hash) === "workspace-"
-      ? "registry"
-      : (new URLSearchParams(location.search).get("view") ?? "");
-  announce();
+  const query = new URLSearchParams(location.search);
+  const asked = tagOf(location.hash) === "workspace-" ? "registry" : (query.get("view") ?? "");
   const name = Object.hasOwn(VIEWS, asked) ? (asked as ViewName) : "message";
-  const address = location.href;
-  const isRevisit = cases.isVisited;
+  const [address, isRevisit, work] = [location.href, cases.isVisited, cases.work];
+  announce();
   const input = await cases.current().catch((error: unknown) => {
     announce("bad", messageOf(error));
-    return message.case;
+    return model.case;
   });
   if (address !== location.href) return;
-  // Another view's entry has the case as it was back then, and showing that would bury later work.
-  const keepsCase = hasCase && name !== "message" && (isRevisit || !input);
-  if (!keepsCase) message.show(input ?? OPENING);
-  else if (input) cases.update(message.case);
+  // Another view's entry may be of earlier work, which would take the place of this unseen.
+  const keepsCase = input === model.case || (name !== "message" && (isRevisit || !input));
+  if (name === "message") message.tab = tabNamed(query.get("tab")) ?? "findings";
+  if (!hasCase) model.load(input ?? OPENING, work);
+  else if (!keepsCase && work !== model.work)
+    model.open("Opened the case at this address.", { case: input ?? OPENING, work });
+  else if (name !== "message" && input) cases.update(model.state);
   hasCase = true;
+  message.context.reveal();
+  message.redraw();
   await display(name);
 }
 
 /** Caching the whole site waits until the first view is up, so that it does not slow that down. */
 function workOffline(): void {
-  if (message.report) navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+  if (model.report) navigator.serviceWorker?.register("service-worker.js").catch(() => {});
   else setTimeout(workOffline, 1000);
 }
 
 addEventListener("popstate", reporting(followAddress));
+addEventListener("paste", openPasted, { capture: true });
+parts.addEventListener("missing", () => render(reloadOffer(), part("banner")));
+listenForUndo(document, model, () => view === "message" && !hasDialog());
 onFilesDropped(document, (files) => reporting(() => takeFiles(files))());
 void reporting(followAddress)();
 setTimeout(workOffline, 2000);

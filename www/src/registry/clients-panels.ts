@@ -21,7 +21,7 @@ export class ConsumersPanel {
 
   constructor(model: Model) {
     this.#model = model;
-    this.#draft = new DraftEditor(model, "Consumer's schema");
+    this.#draft = new DraftEditor(model, "Consumer's schema", { follows: false });
   }
 
   #consumer(
@@ -58,7 +58,7 @@ export class ConsumersPanel {
         const draft = reads === "own" ? own : undefined;
         const version = Number(reads.slice(1)) || undefined;
         const outcome = await model.act({ type: "set-consumer", subject, name: form.name, draft, version });
-        return Boolean(draft && outcome && !outcome.refused);
+        return draft && !outcome?.refused ? outcome : undefined;
       });
     return html`<div class="halves">
       <div class="stack"><h3>Consumers</h3><p class="aside">A change that would stop one of these is refused, even if the level allows it.</p>

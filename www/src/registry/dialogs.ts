@@ -1,7 +1,8 @@
 // Bringing schemas and workspaces in, and sending a workspace out.
 import { html, nothing } from "lit";
 import type { Action, ImportFile, Level, Mode } from "../../wasm/full.js";
-import { download, readText, siteAddress } from "../ui/browser.js";
+import { storedKind } from "../library/links.js";
+import { download, onFilesDropped, readText, siteAddress } from "../ui/browser.js";
 import { openDialog } from "../ui/dialog.js";
 import { NO_SCHEMAS, pathOf, schemasIn } from "../ui/folders.js";
 import { linkOffer } from "../ui/link-offer.js";
@@ -22,6 +23,11 @@ export async function openShareDialog(model: Model): Promise<void> {
   openDialog("Share this workspace", () => html`${warning}${offer(save)}`);
 }
 
+async function openWorkspace(model: Model, name: string, text: string): Promise<void> {
+  await model.add(name.replace(/\.json$/, ""), { text });
+  model.say("good", `Opened ${name} as a workspace of its own. Your others are unchanged.`);
+}
+
 let lastBatch = 0;
 
 /** A workspace file opens as a workspace of its own. Anything else is returned, for importing. */
@@ -33,11 +39,8 @@ export async function openWorkspaceFiles(model: Model, files: File[]): Promise<I
   for (const file of files) {
     const name = pathOf(file);
     const text = await readText(file, name);
-    if (!text.includes('"avro-playground-workspace"')) rest.push({ name, text, batch });
-    else {
-      await model.add(file.name.replace(/\.json$/, ""), { text });
-      model.say("good", `Opened ${file.name} as a workspace of its own. Your others are unchanged.`);
-    }
+    if (storedKind(text) !== "workspace") rest.push({ name, text, batch });
+    else await openWorkspace(model, file.name, text);
   }
   return rest;
 }
@@ -51,7 +54,8 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
     isNew: boolean;
     failure?: string;
   } = { files, pasted: "", isNew: true };
-  openDialog("Import", (redraw, close) => {
+  let takeDropped: (files: File[]) => unknown;
+  const dialog = openDialog("Import", (redraw, close) => {
     const change = (changed: Partial<typeof state>) => {
       Object.assign(state, { failure: undefined }, changed);
       redraw();
@@ -62,21 +66,20 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       if (rest.length === 0) close();
       change({ files: [...state.files, ...rest] });
     };
+    takeDropped = (dropped) => pick(dropped).catch(failed);
     const all = [
       ...state.files,
       ...(state.pasted.trim() ? [{ name: "The pasted text", text: state.pasted }] : []),
     ];
     const submit = async () => {
-      const action: Action = { type: "import", files: all, level: state.level, mode: state.mode };
-      const [outcome] = state.isNew
-        ? await model.add("Imported", { actions: [[action, model.signature]] })
-        : [await model.change(action)];
-      if (outcome)
-        model.say(
-          outcome.skipped > 0 ? "bad" : outcome.notes.length > 0 ? "warn" : "good",
-          state.isNew ? `${outcome.message} This is a new workspace.` : outcome.message,
-          outcome.notes,
-        );
+      const isWorkspace = storedKind(state.pasted) === "workspace";
+      const files = isWorkspace ? state.files : all;
+      const action: Action = { type: "import", files, level: state.level, mode: state.mode };
+      if (files.length > 0 && state.isNew) {
+        const [outcome] = await model.add("Imported", { actions: [[action, model.signature]] });
+        if (outcome) model.tell(outcome, "This is a new workspace.");
+      } else if (files.length > 0) await model.change(action);
+      if (isWorkspace) await openWorkspace(model, "Pasted", state.pasted);
       close();
     };
     return html`<p>Choose <code>.avsc</code>, <code>.avdl</code> or <code>.avpr</code> files, a workspace file, or your registry's replies to <code>GET /schemas</code>, <code>/config</code> and <code>/mode</code>.</p>
@@ -88,4 +91,5 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       <div role="alert">${state.failure ? notice("bad", state.failure) : nothing}</div>
       <div class="cluster">${checkbox("Into a new workspace", state.isNew, (isNew) => change({ isNew }))}${button("Import", () => submit().catch(failed), { kind: "primary", disabled: all.length === 0 })}</div>`;
   });
+  if (dialog) onFilesDropped(dialog, (dropped) => takeDropped(dropped));
 }

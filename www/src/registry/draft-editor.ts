@@ -1,10 +1,10 @@
 // An editor that keeps what was typed for each subject, and otherwise shows the subject's latest version.
 // A draft keeps the references of the schema that it started from, until the user changes them.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Draft, Reference, ReferenceChoice, SchemaText, SubjectView } from "../../wasm/full.js";
+import type { Draft, Outcome, Reference, ReferenceChoice, SchemaText, SubjectView } from "../../wasm/full.js";
 import { warnBeforeLeaving } from "../ui/browser.js";
 import { SchemaEditor } from "../ui/schema-editor.js";
-import { messageOf, select } from "../ui/widgets.js";
+import { button, messageOf, notice, select } from "../ui/widgets.js";
 import type { Model } from "./model.js";
 
 interface Contents {
@@ -17,21 +17,30 @@ interface Work {
   workspace: string;
   subject: string;
   edited?: Contents;
+  /** The version that was the latest when the draft began, or that it became. */
+  base?: number;
+  /** Whether `edited` has been changed since the workspace last took it or gave it. */
+  isTouched?: boolean;
   /** Texts that the workspace holds, and so cannot be lost. */
   stored: Set<string>;
 }
 
 const spelt = ({ subject, version }: Reference) => `${subject} version ${version}`;
 
+const spelling = ({ carried, root }: Contents) => [root, ...carried.map(spelt)].join();
+
 export class DraftEditor {
   readonly #editor: SchemaEditor;
   readonly #works = new Map<string, Work>();
   readonly #model: Model;
   readonly #label: string;
+  readonly #follows: boolean;
   #work: Work = { workspace: "", subject: "", stored: new Set() };
   #latest: Contents & { version?: number } = { schema: "", carried: [] };
 
-  constructor(model: Model, label: string) {
+  /** A consumer's schema is its own, and so does not `follow` the subject's new versions. */
+  constructor(model: Model, label: string, { follows = true } = {}) {
+    this.#follows = follows;
     this.#model = model;
     this.#label = label;
     this.#editor = new SchemaEditor({
@@ -53,24 +62,33 @@ export class DraftEditor {
   }
 
   #edit(change: Partial<Contents>): void {
-    this.#model.set(this.#work, { edited: { ...this.draft, ...change } });
+    const edited = { ...this.draft, ...change };
+    const isLatest = edited.schema === this.#latest.schema && spelling(edited) === spelling(this.#latest);
+    if (isLatest) this.#work.base = this.#latest.version;
+    this.#model.set(this.#work, { edited, isTouched: !isLatest });
   }
 
   /** Starts from a schema that the workspace holds. */
   startFrom(schema: string, carried: Reference[]): void {
     this.#work.stored.add(schema);
     this.#edit({ schema, carried, root: undefined });
+    Object.assign(this.#work, { isTouched: false, base: this.#latest.version });
   }
 
-  /** Runs a change that stores the draft on show, and notes it if `save` says that it did. */
-  async store(save: (draft: Draft) => Promise<boolean>): Promise<void> {
+  /** Runs a change that stores the draft on show, and notes it if `save` gives an outcome. */
+  async store(save: (draft: Draft) => Promise<Outcome | undefined>): Promise<void> {
     const [work, draft] = [this.#work, this.draft];
     // A type that was found by name is stored at today's version, so the draft must stay there too.
     const choices = await this.#model.ask("referenceChoices", work.subject, draft).catch(() => []);
-    if (!(await save(draft))) return;
+    const outcome = await save(draft);
+    if (!outcome) return;
     work.stored.add(draft.schema);
-    if (work.edited?.schema === draft.schema)
-      work.edited.carried = choices.flatMap(({ chosen }) => chosen ?? []);
+    if (work.edited?.schema !== draft.schema) return;
+    work.edited.carried = choices.flatMap(({ chosen }) => chosen ?? []);
+    this.#model.set(work, {
+      isTouched: false,
+      base: Math.max(outcome.version ?? 0, work.base ?? 0) || undefined,
+    });
   }
 
   #isUnsaved({ workspace, edited, stored }: Work): boolean {
@@ -102,6 +120,15 @@ export class DraftEditor {
     return html`<label class="field"><code>${name}</code> from ${select<string>(`Reference ${name}`, labels, chosen && spelt(chosen), choose)}</label>`;
   }
 
+  #behind(version: number): TemplateResult {
+    const restart = () => this.#edit({ ...this.#latest, root: undefined });
+    return notice(
+      "warn",
+      html`Version ${version} became the latest after you began this draft, which may lack its changes.
+        ${button(`Start again from version ${version}`, restart, { kind: "outlined" })}`,
+    );
+  }
+
   template({ scope: { scope: subject }, schema, versions }: SubjectView): TemplateResult {
     const workspace = this.#model.id;
     const key = `${workspace} ${subject}`;
@@ -112,6 +139,10 @@ export class DraftEditor {
     const latest = versions.findLast(({ deleted }) => !deleted);
     this.#latest = { schema, carried: latest?.references ?? [], version: latest?.version };
     work.stored.add(schema);
+    // A draft that is behind would undo what came since, so one with nothing to lose makes way.
+    if (this.#follows && !work.isTouched && work.base !== latest?.version) work.edited = undefined;
+    if (!work.edited) work.base = latest?.version;
+    const isBehind = this.#follows && latest && work.base !== latest.version;
     this.#editor.root = this.draft.root;
     if (isSwitch) this.#editor.startOver(this.draft.schema);
     else this.#editor.text = this.draft.schema;
@@ -121,7 +152,7 @@ export class DraftEditor {
       subject,
       this.draft,
     );
-    return html`<div class="editor boxed">${this.#editor.dom}</div>${this.#editor.rootChoice()}
+    return html`${isBehind ? this.#behind(latest.version) : nothing}<div class="editor boxed">${this.#editor.dom}</div>${this.#editor.rootChoice()}
       ${choices.length > 0 ? html`<div class="cluster" role="group" aria-label="References">${choices.map((choice) => this.#reference(choice))}</div>` : nothing}`;
   }
 }

@@ -5,8 +5,8 @@ import { empty, notice, prose, textField } from "../ui/widgets.js";
 import type { Model } from "./model.js";
 import { answered, pager } from "./parts.js";
 
-const entry = ({ at, who, action, what, why }: LogEntry) => html`<li><div>
-  <p class="aside"><time datetime=${at}>${at.slice(0, 16).replace("T", " ")} UTC</time> · <b>${who}</b> · ${action}</p>
+const entry = ({ at, when, who, action, what, why }: LogEntry) => html`<li><div>
+  <p class="aside"><time datetime=${at}>${when}</time> · <b>${who}</b> · ${action}</p>
   <p>${prose(what)}</p>${why ? html`<p class="aside">Reason: ${why}</p>` : nothing}</div></li>`;
 
 export class LogPanel {

@@ -5,7 +5,7 @@ import { warnBeforeLeaving } from "../ui/browser.js";
 import type { Shell } from "../ui/shell.js";
 import { messageOf, type Tone } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
-import type { Origin, Query } from "../worker/workspaces.js";
+import type { Listed, Origin, Query } from "../worker/workspaces.js";
 import { EXAMPLE } from "./example.js";
 
 /** Who the log names when no name is given. */
@@ -23,11 +23,16 @@ interface Slot extends Answer<unknown> {
   isWaiting?: boolean;
 }
 
-/** Only conveniences are kept here, so it does not matter if the browser refuses. */
+/**
+ * This tab's own value, or for a new tab the latest of any. Only conveniences are kept here, so it does not
+ * matter if the browser refuses.
+ */
 export function remembered(key: string, value?: string): string | undefined {
   try {
-    if (value !== undefined) localStorage.setItem(`avro-playground ${key}`, value);
-    return localStorage.getItem(`avro-playground ${key}`) ?? undefined;
+    const [storages, item] = [[sessionStorage, localStorage], `avro-playground ${key}`];
+    if (value !== undefined && value !== sessionStorage.getItem(item))
+      for (const storage of storages) storage.setItem(item, value);
+    return sessionStorage.getItem(item) ?? localStorage.getItem(item) ?? undefined;
   } catch {
     return value;
   }
@@ -36,7 +41,7 @@ export function remembered(key: string, value?: string): string | undefined {
 export class Model {
   readonly root: ShadowRoot;
   readonly shell: Shell;
-  shelf: Awaited<ReturnType<typeof call<"listWorkspaces">>> = [];
+  shelf: Listed[] = [];
   id = remembered("workspace") ?? "";
   who = remembered("name") ?? "";
   said: { tone: Tone; text: string; notes: string[] } | undefined;
@@ -104,10 +109,12 @@ export class Model {
   }
 
   async #refresh(wanted: string | undefined): Promise<void> {
-    this.shelf = await call("listWorkspaces", { name: "Example", actions: EXAMPLE });
+    this.shelf = await call("listWorkspaces", { name: "Example", actions: EXAMPLE }, this.id);
     const id =
       [wanted, this.id].find((id) => this.shelf.some((entry) => entry.id === id)) ?? this.shelf[0]?.id ?? "";
     if (id !== this.id) this.#slots.clear();
+    if (this.id && id !== this.id && wanted === undefined)
+      this.say("warn", "The workspace that you had open was deleted in another tab, so this is another one.");
     this.id = remembered("workspace", id) ?? id;
     this.#generation++;
     this.redraw();
@@ -127,14 +134,25 @@ export class Model {
 
   async remove(): Promise<void> {
     await call("removeWorkspace", this.id);
+    await this.#changed("");
+  }
+
+  /** Stores the workspace under that name. */
+  async keep(name: string): Promise<void> {
+    await call("keepWorkspace", this.id, name);
     await this.#changed();
   }
 
   async change(action: Action, { who = this.signature.who, why = "" } = {}): Promise<Outcome> {
     const outcome = await call("changeWorkspace", this.id, action, { who, why });
     await this.#changed();
-    this.say(outcome.refused || outcome.skipped > 0 ? "bad" : "good", outcome.message, outcome.notes);
+    this.tell(outcome);
     return outcome;
+  }
+
+  tell({ refused, skipped, harmful, message, notes }: Outcome, remark = ""): void {
+    const isBad = refused || skipped + harmful > 0;
+    this.say(isBad ? "bad" : notes.length > 0 ? "warn" : "good", `${message} ${remark}`.trim(), notes);
   }
 
   /** Like `change`, but shows a refusal instead of throwing it. */

@@ -76,10 +76,10 @@ export class ProposalsPanel {
           { type, subject, draft, ...(type === "register" && { acceptLoss: form.acceptLoss }) },
           { why: form.why },
         );
-        if (!outcome) return false;
+        if (!outcome) return undefined;
         if (!outcome.refused) model.set(form, { why: "", acceptLoss: false });
         // A refused proposal is kept too, with its schema.
-        return !outcome.refused || outcome.proposal !== undefined;
+        return !outcome.refused || outcome.proposal !== undefined ? outcome : undefined;
       });
     const needsAcceptance = !owner && review?.value?.judgement === "needs-acceptance";
     return html`<h3>Propose a change</h3>${editor}

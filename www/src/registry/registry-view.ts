@@ -1,5 +1,6 @@
 // The Registry view: a workspace's subjects on the left, and one of them, or the workspace itself, on the right.
 import { html, nothing, render, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import type { Overview, SubjectLine, SubjectView } from "../../wasm/full.js";
 import { tagOf } from "../library/fragment.js";
 import changes from "../styles/changes.css?inline";
@@ -98,9 +99,13 @@ class RegistryView implements LoadedView {
       button(label, () => model.attempt(run), { kind });
     const remove = async () =>
       confirm(`Delete the workspace "${model.current?.name}" from this browser?`) && model.remove();
+    const rename = async () => {
+      const name = prompt("The workspace's name", model.current?.name)?.trim();
+      if (name) await model.keep(name);
+    };
     return html`<div class="cluster toolbar">
       <label class="field">Workspace ${select("Workspace", Object.fromEntries(model.shelf.map(({ id, name }) => [id, name])), model.id, (id) => model.attempt(() => model.refresh(id)))}</label>
-      ${action("New", () => model.add("Workspace", { actions: [] }), "")}${action("Delete", remove, "")}<span class="gap"></span>
+      ${action("New", () => model.add("Workspace", { actions: [] }), "")}${action("Rename", rename, "")}${action("Delete", remove, "")}<span class="gap"></span>
       ${textField("Your name", model.who, (who) => model.setName(who), { hint: ANONYMOUS })}
       ${action("Import…", async () => openImportDialog(model, []))}${action("Export", () => exportWorkspace(model))}${action("Share", () => openShareDialog(model), "primary")}</div>`;
   }
@@ -114,8 +119,9 @@ class RegistryView implements LoadedView {
       this.#subjects.reset(lines.length, lines.slice(0, 200));
     } else this.#subjects.draw();
     const create = async () => {
-      const outcome = await model.act({ type: "set-owner", subject: filter });
-      if (outcome) model.set(place, { subject: filter, filter: "", page: undefined, tab: "proposals" });
+      const outcome = await model.act({ type: "add-subject", subject: filter });
+      if (outcome)
+        model.set(place, { subject: outcome.subject, filter: "", page: undefined, tab: "proposals" });
     };
     const isNew = filter && !overview.subjects.some(({ name }) => name === filter);
     const page = ([name, label]: [string, string]) =>
@@ -130,9 +136,12 @@ class RegistryView implements LoadedView {
   #subject(view: SubjectView): TemplateResult {
     const [model, place] = [this.#model, this.#place];
     const subject = view.scope.scope;
-    return html`<div class="bar"><h2 class="title">${subject}</h2></div>
-      <div class="facts">${scopeSettings(model, view.scope)}
-        ${textField("Owner", view.owner ?? "", (owner) => model.act({ type: "set-owner", subject, owner }), { hint: "nobody", on: "change" })}</div>
+    const setOwner = (owner: string) => model.act({ type: "set-owner", subject, owner });
+    const owner = textField("Owner", view.owner ?? "", setOwner, { hint: "nobody", on: "change" });
+    const remove = button("Remove subject", () => model.act({ type: "remove-subject", subject }));
+    // Keyed, or text that was typed for one subject and never stored would stay for the next.
+    return html`<div class="bar"><h2 class="title">${subject}</h2><span class="gap"></span>${view.versions.length === 0 ? remove : nothing}</div>
+      <div class="facts">${scopeSettings(model, view.scope)}${keyed(`${model.id} ${subject}`, owner)}</div>
       <div class="bar minor">${tabs("Subject", SUBJECT_TABS, place.tab, (tab) => model.set(place, { tab }))}</div>
       <div class="body scrolls" role="tabpanel" tabindex="0" aria-label=${SUBJECT_TABS[place.tab]}>${place.tab === "log" ? this.#panels.log.template(subject) : this.#panels[place.tab].template(view)}</div>`;
   }
@@ -150,14 +159,29 @@ class RegistryView implements LoadedView {
     return failure ? notice("bad", failure) : value ? this.#subject(value) : nothing;
   }
 
+  #alert(): TemplateResult | typeof nothing {
+    const [model, { name = "", unsaved, isDeleted } = {}] = [this.#model, this.#model.current];
+    const choice = (label: string, action: () => Promise<void>) =>
+      button(label, () => model.attempt(action), { kind: "outlined" });
+    if (isDeleted)
+      return notice(
+        "bad",
+        html`This workspace was deleted in another tab, and only this tab still has it.
+        ${choice("Keep it", () => model.keep(name))} ${choice("Let it go", () => model.remove())}`,
+      );
+    return unsaved
+      ? notice("bad", `This workspace could not be saved (${unsaved}). Export it before you close this tab.`)
+      : nothing;
+  }
+
   #notices(): TemplateResult {
     const model = this.#model;
-    const { said, current } = model;
+    const { said } = model;
     const notes = said?.notes.slice(0, 200).map((note) => html`<li>${prose(note)}</li>`);
     const content =
       said &&
       html`<div><p>${prose(said.text)}</p>${notes?.length ? html`<ul tabindex="0">${notes}</ul>` : nothing}</div>${button("Dismiss", () => model.set(model, { said: undefined }))}`;
-    return html`<div role="alert">${current?.unsaved ? notice("bad", `This workspace could not be saved (${current.unsaved}). Export it before you close this tab.`) : nothing}</div>
+    return html`<div role="alert">${this.#alert()}</div>
       <div class="said" role="status">${said && content ? notice(said.tone, content) : nothing}</div>`;
   }
 

@@ -16,7 +16,7 @@ export function settingsPanel(model: Model, { flavour, scopes }: Overview): Temp
   const scope = (each: Scope) =>
     html`<li class="card"><h3>${each.scope ? `Context ${each.scope}` : "The registry"}</h3>${scopeSettings(model, each)}</li>`;
   return html`<div class="stack padded">
-    <p class="aside">A subject's own level and mode come first. Otherwise it takes these. A subject named like <code>:.staging:orders</code> is in a named context.</p>
+    <p class="aside">A subject's own level and mode come first. Otherwise it takes these. A subject named like <code>:.staging:orders</code> is in a named context. Whatever is still unset comes from the context <code>:.__GLOBAL:</code>.</p>
     <label class="field">Inheritance ${settingSelect(model, "Inheritance", FLAVOURS, flavour, (flavour) => flavour && model.act({ type: "set-flavour", flavour }))}</label>
     <ul class="stack">${pager.draw(model, "scopes", flavour === "google" ? scopes.slice(0, 1) : scopes, scope)}</ul></div>`;
 }

@@ -1,4 +1,5 @@
 // Plumbing that every view needs from the browser.
+import { fetched } from "./missing-parts.js";
 
 export function download(name: string, ...parts: BlobPart[]): void {
   const href = URL.createObjectURL(new Blob(parts));
@@ -46,11 +47,9 @@ export function onFilesDropped(target: EventTarget, take: (files: File[]) => unk
     event.stopPropagation();
     const entries = Array.from(dropped.items, (item) => item.webkitGetAsEntry() ?? []).flat();
     const hasFolder = entries.some((entry) => entry.isDirectory);
-    take(
-      hasFolder
-        ? await (await import("./folders.js")).schemasAmong(entries).catch(() => [])
-        : [...dropped.files],
-    );
+    if (!hasFolder) return take([...dropped.files]);
+    const folders = await fetched(import("./folders.js"));
+    return folders && take(await folders.schemasAmong(entries).catch(() => []));
   });
 }
 

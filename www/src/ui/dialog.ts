@@ -1,11 +1,12 @@
 import { html, render, type TemplateResult } from "lit";
 import { button } from "./widgets.js";
 
-/** Shows a modal dialog. `content` is drawn again whenever it calls `redraw`. */
+/** Shows a modal dialog. `content` is drawn again whenever it calls `redraw`. There is only ever one. */
 export function openDialog(
   title: string,
   content: (redraw: () => void, close: () => void) => TemplateResult,
-): void {
+): HTMLDialogElement | undefined {
+  if (document.querySelector("dialog[open]")) return undefined;
   const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: title });
   const redraw = () =>
     render(
@@ -16,4 +17,5 @@ export function openDialog(
   redraw();
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }

@@ -1,5 +1,5 @@
 // A CodeMirror editor for JSON, IDL or bytes, with the engine's problems underlined.
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import type { Diagnostic } from "@codemirror/lint";
 import { Compartment, EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
 import {
@@ -14,7 +14,17 @@ import {
 import type { Completion, Problem, Syntax } from "../../wasm/full.js";
 import { onFilesDropped } from "./browser.js";
 import { jsonColours } from "./colours.js";
+import { fetched } from "./missing-parts.js";
 import { unmarked } from "./widgets.js";
+
+export interface Edit {
+  /** The editor's label. */
+  editor: string;
+  /** Most of the old text went at once, as on pasting over it. */
+  isReplaced?: boolean;
+  /** It is one more keystroke, with no pause since the last. */
+  continues?: boolean;
+}
 
 export interface EditorOptions {
   label: string;
@@ -22,8 +32,9 @@ export interface EditorOptions {
   hint?: string;
   readOnly?: boolean;
   plain?: boolean;
-  /** `isReplaced` says that most of the old text went at once, as on pasting over it. */
-  changed?: (text: string, isReplaced: boolean) => void;
+  /** Undoing is left to whoever owns the text. */
+  sharesHistory?: boolean;
+  changed?: (text: string, edit: Edit) => void;
   /** The pointer or the cursor is at this offset, or has left. */
   pointed?: (offset: number | undefined) => void;
   complete?: (before: string) => Promise<Completion[]>;
@@ -37,6 +48,7 @@ interface Span {
 
 /** Characters that look like nothing, or like a space, but are not. */
 const INVISIBLE = /[^\P{C}\t\r\n]|[\u00a0\u202f]/gu;
+const TYPING_PAUSE_MS = 700;
 const undoHistory = new Compartment();
 const colouring = new Compartment();
 const light = StateEffect.define<Span[]>();
@@ -65,10 +77,9 @@ function difference(old: string, text: string): Span & { insert: string } {
 export class Editor {
   readonly dom: HTMLElement;
   readonly #view: EditorView;
-  readonly #changed: EditorOptions["changed"];
+  readonly #reformatted: () => void;
   #text = "";
-  /** The text that was there before the last one was set, until the user edits. */
-  #displaced: string | undefined;
+  #lastKeystroke = -Infinity;
   #problems: Problem[] = [];
   #isLit = false;
   #isSetting = false;
@@ -80,6 +91,7 @@ export class Editor {
     hint = "",
     readOnly = false,
     plain,
+    sharesHistory,
     changed,
     pointed,
     complete,
@@ -92,21 +104,23 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.lineWrapping,
       lineNumbers(),
-      undoHistory.of(readOnly ? [] : history()),
+      undoHistory.of(readOnly || sharesHistory ? [] : [history(), keymap.of(historyKeymap)]),
       highlightSpecialChars({ specialChars: INVISIBLE }),
-      placeholder(hint),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      placeholder(readOnly ? "" : hint),
+      keymap.of(defaultKeymap),
       colouring.of(plain ? [] : jsonColours),
       lit,
-      EditorView.updateListener.of(({ changes, docChanged, selectionSet, state, view }) => {
+      EditorView.updateListener.of(({ changes, docChanged, selectionSet, state, transactions, view }) => {
         if (this.#isSetting) return;
         if (docChanged) {
-          [this.#text, this.#displaced] = [state.doc.toString(), undefined];
+          this.#text = state.doc.toString();
           let removed = 0;
           changes.iterChangedRanges((from, to) => {
             removed += to - from;
           });
-          changed?.(this.#text, removed * 2 > changes.length);
+          const isReplaced = removed * 2 > changes.length;
+          const continues = this.#continuesTyping(transactions) && !isReplaced;
+          changed?.(this.#text, { editor: label, isReplaced, continues });
         } else if (selectionSet && view.hasFocus) pointed?.(state.selection.main.head);
       }),
       EditorView.domEventHandlers({
@@ -116,24 +130,33 @@ export class Editor {
       }),
     ];
     this.#view = new EditorView({ extensions, root });
-    this.#changed = changed;
+    this.#reformatted = () => changed?.(this.#text, { editor: label });
     this.dom = this.#view.dom;
     if (dropped && !readOnly) onFilesDropped(this.dom, dropped);
     if (complete && !readOnly)
       this.dom.addEventListener("focusin", () => void this.#addCompletion(complete), { once: true });
   }
 
+  #continuesTyping(transactions: readonly Transaction[]): boolean {
+    const isKeystroke = transactions.some(
+      (each) => each.isUserEvent("input.type") || each.isUserEvent("delete"),
+    );
+    const last = this.#lastKeystroke;
+    this.#lastKeystroke = isKeystroke ? performance.now() : -Infinity;
+    return isKeystroke && this.#lastKeystroke - last < TYPING_PAUSE_MS;
+  }
+
   /** Loaded on first focus, to keep it out of the first download. */
   async #addCompletion(complete: NonNullable<EditorOptions["complete"]>): Promise<void> {
-    const { completion } = await import("./completion.js");
-    this.#view.dispatch({ effects: StateEffect.appendConfig.of(completion(complete)) });
+    const part = await fetched(import("./completion.js"));
+    if (part) this.#view.dispatch({ effects: StateEffect.appendConfig.of(part.completion(complete)) });
   }
 
   /** IDL's colours are loaded with the first text that needs them. */
   async colourAs(syntax: Syntax | undefined): Promise<void> {
     if (!syntax || this.#isIdl === (syntax === "idl")) return;
     this.#isIdl = !this.#isIdl;
-    const { idlColours } = await import("./idl-colours.js");
+    const { idlColours = [] } = (await fetched(import("./idl-colours.js"))) ?? {};
     this.#view.dispatch({ effects: colouring.reconfigure(this.#isIdl ? idlColours : jsonColours) });
   }
 
@@ -141,28 +164,26 @@ export class Editor {
     return this.#text;
   }
 
-  /** Replaces only what differs, so the scroll position stays and Ctrl+Z takes it back. */
+  /** Replaces only what differs, so the scroll position stays. With the focus here, the cursor goes to the change. */
   set text(text: string) {
     const old = this.#text;
     if (text === old) return;
-    this.#text = text;
-    this.#isSetting = true;
-    // Putting a text back shortens the history, so that a further Ctrl+Z goes on backwards.
-    const isPutBack = text === this.#displaced && undo(this.#view);
-    const isFirst = old === "" && !this.dom.isConnected;
-    if (!isPutBack)
-      this.#view.dispatch({
-        changes: difference(old, text),
-        annotations: isFirst ? Transaction.addToHistory.of(false) : isolateHistory.of("full"),
-      });
-    this.#displaced = isPutBack ? undefined : old;
+    const [changes, isFirst] = [difference(old, text), old === "" && !this.dom.isConnected];
+    const selection = this.#view.hasFocus ? { anchor: changes.from + changes.insert.length } : undefined;
+    [this.#text, this.#isSetting] = [text, true];
+    this.#view.dispatch({
+      changes,
+      selection,
+      annotations: isFirst ? Transaction.addToHistory.of(false) : isolateHistory.of("full"),
+    });
     this.#isSetting = false;
+    if (selection) this.#reveal(selection.anchor);
   }
 
-  /** The same text in another layout, which counts as typed and not as replaced. */
+  /** The same text in another layout, which counts as edited and not as replaced. */
   reformat(text: string): void {
     this.text = text;
-    this.#changed?.(text, false);
+    this.#reformatted();
   }
 
   /** Shows another document: Ctrl+Z does not lead back to the one before. */
@@ -195,9 +216,9 @@ export class Editor {
       }),
     );
     // Loaded with the first mistake, to keep it out of the first download.
-    void import("@codemirror/lint").then(({ setDiagnostics }) => {
+    void fetched(import("@codemirror/lint")).then((lint) => {
       const isCurrent = problems === this.#problems && (text === this.#text || problems.length === 0);
-      if (isCurrent) this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+      if (lint && isCurrent) this.#view.dispatch(lint.setDiagnostics(this.#view.state, diagnostics));
     });
   }
 

@@ -27,7 +27,7 @@ export class SchemaEditor extends Editor {
   constructor(options: SchemaEditorOptions) {
     super({
       ...options,
-      changed: (_, isReplaced) => this.#changed(isReplaced),
+      changed: (_, { isReplaced = false }) => this.#changed(isReplaced),
       complete: (before) => this.#session.ask("complete", "writer", before),
       dropped: (files) => void this.#load(files).catch(options.failed),
     });
@@ -36,7 +36,7 @@ export class SchemaEditor extends Editor {
 
   #changed(isReplaced: boolean): void {
     if (isReplaced) this.root = undefined;
-    this.#options.changed?.(this.text, isReplaced);
+    this.#options.changed?.(this.text, { editor: this.#options.label, isReplaced });
     void this.#check();
   }
 

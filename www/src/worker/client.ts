@@ -2,6 +2,7 @@
 import fullUrl from "../../wasm/full_bg.wasm?url";
 import smallUrl from "../../wasm/small_bg.wasm?url";
 import { AvroError } from "../library/errors.js";
+import { reportMissingPart } from "../ui/missing-parts.js";
 import type { Reply, Request } from "./protocol.js";
 import type { Api } from "./worker.js";
 import workerUrl from "./worker.js?worker&url";
@@ -68,8 +69,9 @@ function receive(reply: Reply): void {
   else if (reply.type === "result") settle(reply.id)?.resolve(reply.value as never);
   else if (reply.type === "refused")
     settle(reply.id)?.reject(new AvroError(reply.kind, reply.message, reply.position));
-  else if (reply.type === "failed") settle(reply.id)?.reject(new Error(reply.message));
   else if (reply.type === "crashed") restart(reply.id);
+  else if (reply.type !== "alive") settle(reply.id)?.reject(new Error(reply.message));
+  if (reply.type === "unloaded") reportMissingPart();
 }
 
 /** Fails the request at fault, and gives each of the others one more try. */
@@ -85,6 +87,7 @@ function restart(culprit?: number): void {
     if (id === culprit || entry.restarts++ > 0) settle(id)?.reject(new Error(why));
     else send(entry.request);
   }
+  if (neverSpoke && pending.size === 0) reportMissingPart();
 }
 
 function checkOnWorker(): void {

@@ -12,10 +12,13 @@ export function setUrls(given: EngineUrls): void {
   urls = given;
 }
 
-function notLoaded(error: unknown): never {
+export class EngineNotLoaded extends Error {}
+
+function notLoaded(cause: unknown): never {
   smallLoading = undefined;
-  throw new Error(
-    `The engine could not be loaded (${error}). Check the connection, and that the page's Content Security Policy allows it.`,
+  console.error(cause);
+  throw new EngineNotLoaded(
+    "The engine could not be loaded. Check the connection, and that the page's Content Security Policy allows it.",
   );
 }
 

@@ -13,6 +13,6 @@ export type Reply =
   | { type: "started"; id: number }
   | { type: "result"; id: number; value: unknown }
   | { type: "refused"; id: number; kind: ErrorKind; message: string; position?: Position }
-  | { type: "failed"; id: number; message: string }
+  | { type: "failed" | "unloaded"; id: number; message: string }
   /** The engine trapped, so nothing in this worker can be trusted any more. */
   | { type: "crashed"; id: number };

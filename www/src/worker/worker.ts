@@ -1,7 +1,7 @@
 // The one worker of a page. The engine runs here, so that no input can freeze the page.
 import { AvroError, asAvroError } from "../library/errors.js";
 import { toLink } from "../library/links.js";
-import { setUrls } from "./engines.js";
+import { EngineNotLoaded, setUrls } from "./engines.js";
 import * as evaluations from "./evaluations.js";
 import * as files from "./files.js";
 import { endOutput, nextOutput, startWriting } from "./outputs.js";
@@ -34,6 +34,7 @@ async function serve(id: number, method: string, args: unknown[]): Promise<void>
       reply({ type: "refused", id, kind: error.kind, message: error.message, position: error.position });
     else if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError)
       reply({ type: "crashed", id });
+    else if (error instanceof EngineNotLoaded) reply({ type: "unloaded", id, message: error.message });
     else reply({ type: "failed", id, message: error instanceof Error ? error.message : String(error) });
   }
 }

@@ -23,7 +23,11 @@ interface Held extends Shelved {
   workspace: Workspace;
   /** Why the latest changes are only in memory. */
   unsaved?: string;
+  /** Another tab has deleted it, so that this tab's copy is the last. */
+  isDeleted?: boolean;
 }
+
+export type Listed = Omit<Held, "workspace">;
 
 const held = new Map<string, Held>();
 let database: Promise<IDBPDatabase<Stores>> | undefined;
@@ -59,7 +63,8 @@ function hold(entry: Held): Held {
 async function latest(transaction: Transaction, id: string): Promise<Held> {
   const stored = await transaction?.objectStore("index").get(id);
   const own = held.get(id);
-  if (own && (own.unsaved || own.revision === stored?.revision)) return own;
+  if (own && !stored && transaction && own.revision > 0) own.isDeleted = true;
+  if (own && (own.unsaved || !stored || own.revision === stored.revision)) return own;
   if (!stored) throw new Error("This workspace was deleted in another tab.");
   return hold({ ...stored, workspace: new Workspace(await transaction?.objectStore("texts").get(id)) });
 }
@@ -85,23 +90,34 @@ function shelve(transaction: Transaction, name: string, workspace: Workspace): P
   return save(transaction, entry).then(() => entry.id);
 }
 
-/** An empty shelf gets `first`, in the same transaction, so that two tabs do not each add it. */
-export async function listWorkspaces(first: {
-  name: string;
-  actions: [Action, Signature][];
-}): Promise<(Shelved & { unsaved?: string })[]> {
+/**
+ * An empty shelf gets `first`, in the same transaction, so that two tabs do not each add it.
+ * The workspace that this tab has `open` stays on the list even if another has deleted it.
+ */
+export async function listWorkspaces(
+  first: { name: string; actions: [Action, Signature][] },
+  open: string,
+): Promise<Listed[]> {
   const transaction = await begin();
+  if (held.has(open)) await latest(transaction, open);
   const stored = (await transaction?.objectStore("index").getAll()) ?? [];
-  if (stored.length === 0 && ![...held.values()].some((entry) => entry.unsaved)) {
-    const workspace = new Workspace();
-    for (const [action, signature] of first.actions) workspace.apply(action, signature);
-    await shelve(transaction, first.name, workspace);
-    return listWorkspaces(first);
-  }
-  const unsaved = [...held.values()]
-    .filter((entry) => entry.unsaved)
+  const onlyHere = [...held.values()]
+    .filter(({ id, unsaved, isDeleted }) => unsaved || (isDeleted && id === open))
     .map(({ workspace: _, ...entry }) => entry);
-  return [...new Map([...stored, ...unsaved].map((entry) => [entry.id, entry])).values()];
+  if (stored.length + onlyHere.length > 0)
+    return [...new Map([...stored, ...onlyHere].map((entry) => [entry.id, entry])).values()];
+  const workspace = new Workspace();
+  for (const [action, signature] of first.actions) workspace.apply(action, signature);
+  await shelve(transaction, first.name, workspace);
+  return listWorkspaces(first, open);
+}
+
+async function freeName(transaction: Transaction, wanted: string, id?: string): Promise<string> {
+  const others = (await transaction?.objectStore("index").getAll()) ?? [];
+  let name = wanted;
+  for (let count = 2; others.some((other) => other.name === name && other.id !== id); count++)
+    name = `${wanted} ${count}`;
+  return name;
 }
 
 /** Always a workspace of its own, so nothing stored is replaced. */
@@ -118,10 +134,24 @@ export async function addWorkspace(
     "actions" in origin
       ? origin.actions.map(([action, signature]) => workspace.apply(action, signature))
       : [];
+  if (outcomes.length > 0 && workspace.overview().subjects.length === 0)
+    throw new Error(
+      "There is no schema in this, so no workspace was made. Settings alone can go into the one that is open.",
+    );
   const transaction = await begin();
-  const others = (await transaction?.objectStore("index").getAll()) ?? [];
-  const alike = others.filter((other) => other.name.startsWith(name)).length;
-  return { id: await shelve(transaction, alike > 0 ? `${name} ${alike + 1}` : name, workspace), outcomes };
+  return { id: await shelve(transaction, await freeName(transaction, name), workspace), outcomes };
+}
+
+/** Also stores it again, if another tab has deleted it. */
+export async function keepWorkspace(id: string, name: string): Promise<void> {
+  const transaction = await begin();
+  const entry = await latest(transaction, id);
+  Object.assign(
+    entry,
+    { name: await freeName(transaction, name, id) },
+    entry.isDeleted && { revision: 0, isDeleted: false },
+  );
+  await save(transaction, entry);
 }
 
 export async function removeWorkspace(id: string): Promise<void> {
