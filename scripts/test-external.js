@@ -1,5 +1,5 @@
 // `npm run test:external`: the tests that need more than this checkout. They use Avro Java and public files
-// from ../shared, Firefox, actionlint, dump tools, Python's libraries, two docs generators, and the package as
+// from ../shared, Firefox, WebKit, actionlint, dump tools, Python's libraries, two docs generators, and the package as
 // users install it.
 import "./build.js";
 import { existsSync } from "node:fs";
@@ -18,6 +18,9 @@ if (!which("javac")) installDebianPackages("default-jdk-headless");
 if (!which("firefox-esr", "firefox")) installDebianPackages("firefox-esr");
 process.env.FIREFOX ??=
   which("firefox-esr", "firefox") ?? fail("Install Firefox, or set FIREFOX to its path.");
+
+if (!which("WebKitWebDriver") || !which("Xvfb")) installDebianPackages("webkit2gtk-driver", "xvfb");
+if (!which("WebKitWebDriver") || !which("Xvfb")) fail("Install WebKitGTK's WebKitWebDriver, and Xvfb.");
 
 if (!which("xxd") || !which("hexdump")) installDebianPackages("xxd", "bsdextrautils");
 

@@ -97,6 +97,7 @@ test("editing stays inside the embed, and survives a move", async ({ page, host,
     )
     .toBe("12");
   await embed.evaluate((element) => document.body.append(element));
+  await tab(page, "Resolved").click();
   await expect(resolved(page)).toHaveText("12");
   await button(page, "Reset").click();
   await expect(resolved(page)).toHaveText("1");
@@ -127,6 +128,7 @@ test("job: put a live example in my docs, and send a colleague a failing case", 
   await expect(verdict(colleague)).toContainText("The reader cannot read");
   await button(page, "Close").click();
   await button(page, "Embed").click();
+  await page.getByLabel("Choose the panes").check();
   await page.getByRole("checkbox", { name: "findings" }).uncheck();
   await expect(hexGrid(page.getByRole("dialog"))).toHaveText("8001");
   const element = await page.getByLabel("Snippet").inputValue();
@@ -139,15 +141,44 @@ test("job: put a live example in my docs, and send a colleague a failing case", 
   }
 });
 
-test("the iframe snippet is as tall as its content in a docs column", async ({ page, open, host }) => {
+for (const form of ["HTML", "Iframe"]) {
+  test(`the ${form} snippet gives what the preview shows`, async ({ page, open, host }) => {
+    const within = (outer) => (form === "Iframe" ? page.frameLocator("iframe") : outer);
+    const box = page.locator(form === "Iframe" ? "iframe" : "avro-playground");
+    await open();
+    await button(page, "Embed").click();
+    await tab(page, form).click();
+    const [preview, snippet] = [within(page.getByRole("dialog")), page.getByLabel("Snippet")];
+    await tab(preview, "Record").click();
+    await type(preview, "Record", '{"id": 1, "customer": "Mine", "qty": 1, "placedAt": 0, "coupon": null}');
+    await tab(preview, "Bytes").click();
+    await expect.poll(async () => (await fromLink(await snippet.inputValue())).record).toContain("Mine");
+    const { height } = await box.boundingBox();
+    await host(`<div style="width:680px">${await snippet.inputValue()}</div>`);
+    await expect(hexGrid(within(page))).toContainText("4d696e65");
+    await expect(editor(within(page), "Record")).toBeVisible();
+    expect((await box.boundingBox()).height).toBe(height);
+    await expect(box).toHaveCSS("border-top-width", "0px");
+  });
+}
+
+test("an iframe with chosen panes is as tall as they are, and its theme is the browser's", async ({
+  page,
+  open,
+  host,
+}) => {
   await open();
   await button(page, "Embed").click();
   await tab(page, "Iframe").click();
+  await expect(page.getByLabel("Theme").locator("option:checked")).toHaveText(/reader's browser/);
+  await page.getByLabel("Choose the panes").check();
   const frame = page.frameLocator("iframe");
   const spare = () => frame.locator("body").evaluate((body) => innerHeight - body.offsetHeight);
   await expect(resolved(frame)).toContainText("1337");
-  await expect.poll(async () => Math.abs((await spare()) - 35)).toBeLessThan(10);
-  await host(`<div style="width:700px">${await page.getByLabel("Snippet").inputValue()}</div>`);
+  await expect.poll(async () => Math.abs(await spare())).toBeLessThan(2);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await host(`<div style="width:680px">${await page.getByLabel("Snippet").inputValue()}</div>`);
   await expect(resolved(frame)).toContainText("1337");
-  expect(await spare()).toBeGreaterThanOrEqual(0);
+  await expect(frame.locator(".frame")).toHaveCSS("color-scheme", "dark");
+  await expect.poll(async () => Math.abs(await spare())).toBeLessThan(2);
 });

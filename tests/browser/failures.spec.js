@@ -17,13 +17,13 @@ test("a mismatch between the schemas blames no byte, but damage does", async ({ 
   await expect(page.getByText("Read so far")).toBeVisible();
 });
 
-test("the keyboard goes from Apply to Undo, and from Undo to the findings", async ({ page, open }) => {
+test("the keyboard goes from Apply to Undo, and stays there", async ({ page, open }) => {
   await open({ writer, reader });
   await button(page, "Fix it").click();
   await button(page, "Apply").first().press("Enter");
   await expect(button(page, "Undo")).toBeFocused();
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("tabpanel")).toBeFocused();
+  await expect(button(page, "Undo")).toBeFocused();
   await expect(verdict(page)).toContainText("The reader cannot read");
 });
 

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fromLink } from "avro-playground";
-import { button, clipboard, editor, expect, resolved, test, textOf, type, verdict } from "./fixtures.js";
+import { button, clipboard, editor, expect, resolved, tab, test, textOf, type, verdict } from "./fixtures.js";
 
 const record = (name, fields) =>
   JSON.stringify({
@@ -140,10 +140,11 @@ test("an embed loads its references from addresses", async ({ page, host }) => {
   };
   await host(
     `<script type="module" src="/avro-playground/embed.js"></script>
-    <avro-playground writer-src="idl/order.avdl" references-src="/common/money.avdl" root="Order" record='{"total": {"cents": 250}}'></avro-playground>`,
+    <avro-playground writer-src="idl/order.avdl" references-src="/common/money.avdl" root="Order" tab="resolved" record='{"total": {"cents": 250}}'></avro-playground>`,
     { files },
   );
   await expect(resolved(page)).toContainText("250");
+  await tab(page, "Findings").click();
   await expect(page.getByText("No mistakes")).toBeVisible();
 });
 

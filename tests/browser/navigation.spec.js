@@ -29,7 +29,7 @@ test("the manual, and a view clicked with Ctrl or Cmd, open in a new tab", async
 }) => {
   await open();
   for (const [name, modifiers, address] of [
-    ["Docs", [], /docs\/page/],
+    ["Docs", [], /docs\/start/],
     ["File", ["ControlOrMeta"], /view=file/],
   ]) {
     const [other] = await Promise.all([context.waitForEvent("page"), link(page, name).click({ modifiers })]);

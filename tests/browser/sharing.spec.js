@@ -1,7 +1,8 @@
+import { randomBytes } from "node:crypto";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { fromLink, toLink } from "avro-playground";
+import { fromLink, toCaseFile, toLink } from "avro-playground";
 import { marked } from "marked";
 import { random } from "../library/generators.js";
 import { dataFile, record, text } from "../library/support.js";
@@ -13,6 +14,7 @@ import {
   drop,
   editor,
   expect,
+  paste,
   resolved,
   tab,
   test,
@@ -182,5 +184,66 @@ test("a link or a snippet made on a loopback address says that it is local", asy
     await button(page, dialog).click();
     await expect(page.getByRole("dialog").getByText(remedy)).toBeVisible();
     await button(page, "Close").click();
+  }
+});
+
+test("a link and the address keep the open tab", async ({ page, open, context }) => {
+  await open();
+  await chooseExample(page, "Read, modify, write");
+  await button(page, "Share").click();
+  const colleague = await context.newPage();
+  await colleague.goto(await page.getByLabel("Link", { exact: true }).inputValue());
+  await expect(tab(colleague, "Round trip")).toHaveAttribute("aria-selected", "true");
+  await tab(colleague, "Changes").click();
+  await expect(colleague).toHaveURL(/\?tab=changes#v1/);
+});
+
+test("a case file opens by its content, with its keys in any order", async ({ page, open }) => {
+  const sorted = (value) => {
+    const { format, version, ...rest } = JSON.parse(
+      toCaseFile({ writer: `"int"${" ".repeat(2000)}`, record: value }),
+    );
+    return JSON.stringify({ ...rest, format, version });
+  };
+  const pick = (content) =>
+    page
+      .getByLabel("Open case")
+      .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from(content) });
+  await open();
+  for (const [value, give] of [
+    ["1", pick],
+    ["2", (content) => drop(editor(page, "Writer schema"), "a.avsc", content)],
+    ["3", (content) => paste(page, "Record", content)],
+  ]) {
+    await give(sorted(value));
+    await expect(resolved(page)).toHaveText(value);
+  }
+  await pick("{}");
+  await expect(page.locator("#banner")).toContainText("not a case file");
+  await drop(editor(page, "Record"), "r.json", '{"meta": {"format": "avro-playground-case"}}');
+  await expect(editor(page, "Record")).toContainText("meta");
+});
+
+test("a case too large for a browser's address is offered only as a file", async ({ page, open }) => {
+  await open({ writer: '"string"' });
+  const buffer = Buffer.from(`"${randomBytes(900_000).toString("hex")}"`);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), String(buffer));
+  await editor(page, "Record").press("ControlOrMeta+v");
+  for (const dialog of ["Share", "Embed"]) {
+    await button(page, dialog).click();
+    await expect(page.getByRole("dialog")).toContainText("too large for a link");
+    await expect(button(page, "Copy link")).toHaveCount(0);
+    await expect(button(page, "Download case file").first()).toBeVisible();
+    await button(page, "Close").click();
+  }
+});
+
+test("two quick clicks open one dialog", async ({ page, open }) => {
+  await open();
+  for (const name of ["Share", "Embed"]) {
+    await button(page, name).evaluate((element) => [element.click(), element.click()]);
+    await expect(page.getByRole("dialog").first()).toContainText("contains the data");
+    await button(page, "Close").click();
+    await expect(page.locator("dialog")).toHaveCount(0);
   }
 });

@@ -1,30 +1,12 @@
 // The Registry view changes only what the user means it to.
 import { join } from "node:path";
-import { Workspace } from "avro-playground";
 import { folderWith } from "../library/run-command.js";
 import { record, text } from "../library/support.js";
-import { button, downloaded, drop, expect, tab, test, type } from "./fixtures.js";
+import { button, drop, expect, tab, test, type } from "./fixtures.js";
+import { chosenWorkspace, exported, fileOf, openAt, register } from "./workspace-fixtures.js";
 
 const ORDER = text(record("Order", { buyer: "Buyer" }));
 const buyer = (id) => text(record("Buyer", { id }));
-const register = (subject, schema) => ({ type: "register", subject, draft: { schema } });
-const chosenWorkspace = (page) => page.getByRole("combobox", { name: "Workspace" }).locator("option:checked");
-const exported = async (page) =>
-  new Workspace(String(await downloaded(page, () => button(page, "Export").click())));
-
-function fileOf(...actions) {
-  const workspace = new Workspace();
-  for (const action of actions) workspace.apply(action, { who: "platform", why: "Because" });
-  return workspace.toText();
-}
-
-/** As the first thing that a fresh profile does. */
-async function openAt(page, subject, file) {
-  await drop(page.locator("header"), "team.json", file);
-  await expect(page.getByText("Opened team.json")).toBeVisible();
-  await page.getByRole("option", { name: new RegExp(`^${subject}\\s`) }).click();
-  await expect(page.getByRole("heading", { name: subject, exact: true })).toBeVisible();
-}
 
 test.beforeEach(({ open }) => open());
 
@@ -129,5 +111,95 @@ test("files that are imported from two folders keep to their own", async ({ page
     await button(page, "Import").click();
     await expect(page.getByRole("dialog")).toHaveCount(0);
     expect((await exported(page)).matrix("Order", [2], [1])[0][0].verdict).toBe("breaks");
+  }
+});
+
+const choose = (page, subject) => page.getByRole("option", { name: new RegExp(`^${subject}\\s`) }).click();
+
+async function addSubject(page, name) {
+  await page.getByLabel("Find or add a subject").fill(name);
+  await button(page, `Add the subject ${name}`).click();
+}
+
+async function importText(page, text, { isNew = true } = {}) {
+  await button(page, "Import…").click();
+  await page.getByLabel("Or paste one").fill(text);
+  await page.getByLabel("Into a new workspace").setChecked(isNew);
+  await button(page, "Import").click();
+}
+
+test("an owner belongs to one subject, and an empty subject can be removed", async ({ page }) => {
+  await openAt(page, "a", fileOf(register("a", '"int"'), register("b", '"int"')));
+  const owner = page.getByLabel("Owner");
+  await choose(page, "b");
+  await expect(page.getByLabel("Level of b")).toBeVisible();
+  await choose(page, "a");
+  await owner.fill("sales");
+  await choose(page, "b");
+  await expect(page.getByText("Set the owner of a to sales")).toBeVisible();
+  await expect(owner).toHaveValue("");
+  await addSubject(page, ":.:a");
+  await expect(owner).toHaveValue("sales");
+  await expect(button(page, "Remove subject")).toHaveCount(0);
+  await addSubject(page, "typo");
+  await button(page, "Remove subject").click();
+  await expect(page.getByRole("listbox", { name: "Subjects" }).getByRole("option")).toHaveCount(2);
+});
+
+test("the log names losses and imports, and credits nobody for an erased version", async ({ page }) => {
+  const timed = (unit) => text(record("R", { at: { type: "long", logicalType: `timestamp-${unit}` } }));
+  const file = fileOf(
+    { type: "import", files: [{ name: "r.avsc", text: timed("millis") }] },
+    { type: "set-consumer", subject: "R", name: "finance", draft: { schema: timed("millis") } },
+    { ...register("R", timed("micros")), acceptLoss: true },
+    ...[false, true].map((permanent) => ({ type: "delete", subject: "R", version: 1, permanent })),
+  );
+  await openAt(page, "R", file);
+  await tab(page, "Log").click();
+  await page.getByLabel("When did this field appear").fill("at");
+  const log = page.getByRole("tabpanel");
+  for (const words of [
+    "finance loses data in at",
+    "Imported version 1 of R",
+    /in version 2 or earlier.*not known/,
+  ])
+    await expect(log).toContainText(words);
+  await expect(log.locator("time").first()).toHaveText(/^\d{4}-\d\d-\d\d \d\d:\d\d UTC$/);
+});
+
+test("an import says what it breaks, leaves you in place if it is empty, and opens a pasted workspace", async ({
+  page,
+}) => {
+  const file = fileOf(
+    register("a", '"long"'),
+    { type: "set-consumer", subject: "a", name: "finance", version: 1 },
+    { type: "import", files: [], level: "BACKWARD", mode: "READWRITE" },
+  );
+  await openAt(page, "a", file);
+  for (const nothing of ["[]", '{"compatibilityLevel": "FULL"}']) {
+    await importText(page, nothing);
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("no schema");
+    await button(page, "Close").click();
+    await expect(chosenWorkspace(page)).toHaveText("team");
+  }
+  await importText(page, text([{ subject: "a", version: 2, id: 9, schema: '"string"' }]), { isNew: false });
+  await expect(
+    page.getByText("Version 2 of a breaks BACKWARD against version 1, and stops finance"),
+  ).toBeVisible();
+  await importText(page, file);
+  await expect(chosenWorkspace(page)).toHaveText("Pasted");
+});
+
+test("READONLY, set for all contexts, leaves a proposal pending", async ({ page }) => {
+  await openAt(page, "a", fileOf(register("a", '"int"'), { ...register("a", '"long"'), type: "propose" }));
+  for (const [mode, said] of [
+    ["READONLY", "stays pending"],
+    ["READWRITE", "Proposal 1 was approved"],
+  ]) {
+    await button(page, "Registry settings").click();
+    await page.getByLabel("Mode of :.__GLOBAL:").selectOption(mode);
+    await choose(page, "a");
+    await button(page, "Approve").click();
+    await expect(page.locator(".said")).toContainText(said);
   }
 });

@@ -1,9 +1,9 @@
-// Production builds of two docs generators, set up exactly as docs/embedding.md says.
+// Production builds of two docs generators, set up exactly as docs/embedding.md or the Embed dialog says.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { editor, expect, resolved, test } from "../browser/fixtures.js";
+import { button, editor, expect, resolved, tab, test, verdict } from "../browser/fixtures.js";
 import { folder, listen, SITE } from "../browser/servers.js";
 import { blocksOf } from "../library/manual.js";
 import { folderWith } from "../library/run-command.js";
@@ -22,6 +22,19 @@ function project(files, siteCopy) {
   cpSync(SITE, join(cwd, siteCopy), { recursive: true });
   return cwd;
 }
+
+/** Each gives the folder of the built site. */
+const BUILD = {
+  MkDocs(cwd) {
+    execFileSync("mkdocs", ["build", "--quiet"], { cwd });
+    return join(cwd, "site");
+  },
+  VitePress(cwd) {
+    symlinkSync(MODULES, join(cwd, "node_modules"));
+    execFileSync(process.execPath, [join(MODULES, "vitepress/bin/vitepress.js"), "build"], { cwd });
+    return join(cwd, ".vitepress/dist");
+  },
+};
 
 async function drive(page, origin, switchToDark) {
   await page.goto(origin);
@@ -55,8 +68,7 @@ test("MkDocs Material, with instant navigation", async ({ page }) => {
     { "mkdocs.yml": config, "docs/index.md": FIRST, "docs/second.md": SECOND },
     "docs/avro-playground",
   );
-  execFileSync("mkdocs", ["build", "--quiet"], { cwd });
-  files = folder(join(cwd, "site"));
+  files = folder(BUILD.MkDocs(cwd));
   await drive(page, server.origin, () =>
     page.evaluate(() => document.body.setAttribute("data-md-color-scheme", "slate")),
   );
@@ -68,9 +80,35 @@ test("VitePress", async ({ page }) => {
     { ".vitepress/config.mjs": sample("mjs"), "index.md": FIRST, "second.md": SECOND },
     "public/avro-playground",
   );
-  symlinkSync(MODULES, join(cwd, "node_modules"));
-  execFileSync(process.execPath, [join(MODULES, "vitepress/bin/vitepress.js"), "build"], { cwd });
-  const server = await listen(folder(join(cwd, ".vitepress/dist")));
-  await drive(page, server.origin, () => page.getByRole("switch").first().click());
+  const server = await listen(folder(BUILD.VitePress(cwd), "/docs"));
+  await drive(page, `${server.origin}/docs/`, () => page.getByRole("switch").first().click());
   server.close();
 });
+
+for (const [form, config, pages, preamble] of [
+  ["MkDocs", "mkdocs.yml", "docs", "site_name: Docs\ntheme: {name: material, font: false}\n"],
+  ["VitePress", ".vitepress/config.mjs", ".", ""],
+]) {
+  test(`the dialog's form for ${form} builds, and works on an inner page under a base`, async ({
+    page,
+    open,
+  }) => {
+    await open();
+    await button(page, "Embed").click();
+    await tab(page, form).click();
+    await page.getByLabel("My site has its own copy").check();
+    if (form === "VitePress") await page.getByLabel("Base path").fill("team");
+    const copy = await page.getByRole("dialog").locator(".notice code").last().textContent();
+    const files = {
+      [config]: preamble + (await page.getByLabel("Set-up").inputValue()),
+      [`${pages}/guide/index.md`]: `# Guide\n\nBefore.\n\n${await page.getByLabel("Snippet").inputValue()}\n\n## After\n`,
+    };
+    const server = await listen(folder(BUILD[form](project(files, copy)), "/team"));
+    await page.goto(`${server.origin}/team/guide/`);
+    await expect(verdict(page)).toBeInViewport();
+    await expect(resolved(page)).toContainText("1337");
+    expect((await page.locator("avro-playground").boundingBox()).height).toBeLessThanOrEqual(560);
+    await expect(page.getByRole("heading", { name: "After" })).toBeVisible();
+    server.close();
+  });
+}

@@ -56,6 +56,49 @@ test("a version that was erased and then imported is not credited to its first a
   const file = JSON.parse(workspace.toText());
   const reworded = { ...file, log: file.log.map((entry) => ({ ...entry, what: "Other words." })) };
   const older = { ...file, version: 1, log: file.log.map(({ event, ...entry }) => entry) };
-  for (const stored of [reworded, older])
-    assert.deepEqual(new Workspace(JSON.stringify(stored)).fieldHistory("R", "a")[0].log, []);
+  const actionsIn = (stored) =>
+    new Workspace(JSON.stringify(stored)).fieldHistory("R", "a")[0].log.map(({ action }) => action);
+  assert.deepEqual([reworded, older].map(actionsIn), [["imported"], []]);
+});
+
+test("an import judges each new version against those before it, and keeps them all", () => {
+  const workspace = new Workspace();
+  workspace.apply({ type: "register", subject: "a", draft: { schema: '"int"' } }, BY);
+  const entries = ["long", "string", "bytes"].map((type, index) => ({
+    subject: "a",
+    version: index + 2,
+    id: index + 2,
+    schema: text(type),
+  }));
+  const files = [{ name: "schemas.json", text: text(entries) }];
+  const { harmful, notes } = workspace.apply(
+    { type: "import", files, level: "BACKWARD", mode: "READONLY" },
+    BY,
+  );
+  assert.deepEqual([harmful, notes[0]], [1, "Version 3 of `a` breaks BACKWARD against version 2."]);
+  assert.deepEqual(
+    workspace.subject("a").versions.map(({ version }) => version),
+    [1, 2, 3, 4],
+  );
+  assert.equal(workspace.log("a").at(-1).what, "Imported versions 2, 3 and 4 of `a`.");
+});
+
+test("only an empty subject can be removed, and a time keeps its zone", () => {
+  const workspace = new Workspace();
+  const remove = () => workspace.apply({ type: "remove-subject", subject: "a" }, BY);
+  workspace.apply(
+    { type: "propose", subject: "a", draft: { schema: '"int"' } },
+    { ...BY, why: "First", at: "2026-03-01T23:30:15-05:00" },
+  );
+  assert.throws(remove, /pending proposals/);
+  workspace.apply({ type: "approve", proposal: 1 }, BY);
+  for (const permanent of [false, true]) {
+    assert.throws(remove, /has versions/);
+    workspace.apply({ type: "delete", subject: "a", version: 1, permanent }, BY);
+  }
+  remove();
+  assert.deepEqual(
+    [workspace.overview().subjects, workspace.log()[0].when],
+    [[], "2026-03-01 23:30 UTC-05:00"],
+  );
 });

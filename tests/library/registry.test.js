@@ -243,7 +243,10 @@ test("a loss needs explicit acceptance, once", () => {
     "needs-acceptance",
   );
   assertRefused(() => act("approve", { proposal: 1 }), "registry", /`finance` would lose data/);
-  assert.match(act("approve", { proposal: 1, acceptLoss: true }).message, /loss of data was accepted/);
+  assert.match(
+    act("approve", { proposal: 1, acceptLoss: true }).message,
+    /accepted that `finance` loses data/,
+  );
   assert.equal(register("s", symbols(["A", "B"], { doc: "Only the doc is new" })).version, 3);
   assertRefused(() => register("s", symbols(["A", "B", "C"])), "registry", /would lose data/);
 });
