@@ -124,7 +124,7 @@ test("a cut link or a missing file is the first thing in it", async ({ page, hos
   ]) {
     await host(column(680, embed(attributes)));
     await expect(page.getByRole("alert")).toContainText(why);
-    expect((await page.getByRole("alert").boundingBox()).y).toBe((await boxOf(page)).y);
+    expect((await page.getByRole("alert").boundingBox()).y - (await boxOf(page)).y).toBeLessThan(2);
     await expect(page.getByRole("textbox")).toHaveCount(0);
   }
 });

@@ -16,10 +16,10 @@ after(() => [site, docs].map((server) => server.close()));
 /** Runs in the browser. Gives the middle of the element, if it is on show. */
 function locate(host, selector, text) {
   const all = document.querySelector(host)?.shadowRoot?.querySelectorAll(selector) ?? [];
-  const found = [...all].find((element) => element.textContent.includes(text));
+  const found = [...all].find((element) => element.textContent.includes(text) && element.offsetHeight > 0);
   found?.scrollIntoView({ block: "center" });
   const { x, y, width, height } = found?.getBoundingClientRect() ?? {};
-  return height > 0 ? { x: Math.round(x + width / 2), y: Math.round(y + Math.min(height / 2, 12)) } : null;
+  return found ? { x: Math.round(x + width / 2), y: Math.round(y + Math.min(height / 2, 12)) } : null;
 }
 
 for (const [name, launch] of Object.entries(DRIVERS)) {

@@ -43,14 +43,15 @@ export class CaseHistory {
   constructor(query: () => string) {
     this.#query = query;
     addEventListener("beforeunload", (event) => this.#tooLarge.size > 0 && event.preventDefault());
-    addEventListener("pagehide", () => {
-      // The newest go first, in case the room runs out.
-      for (const [work, input] of [...this.#cases].reverse())
-        withStorage((storage) => {
-          storage.removeItem(`${KEPT} ${work}`);
-          storage.setItem(`${KEPT} ${work}`, JSON.stringify(input));
-        });
-    });
+    // A phone may discard a hidden tab with no further event.
+    document.addEventListener("visibilitychange", () => document.hidden && this.#store());
+    addEventListener("pagehide", () => this.#store());
+  }
+
+  /** The newest go first, in case the room runs out. */
+  #store(): void {
+    for (const [work, input] of [...this.#cases].reverse())
+      withStorage((storage) => storage.setItem(`${KEPT} ${work}`, JSON.stringify(input)));
   }
 
   /** Whether the current entry has been shown before, as after Back, and is not a link that has just been opened. */
@@ -79,6 +80,7 @@ export class CaseHistory {
   /** The current entry now stands for this. */
   update(state: State): void {
     if (this.work !== state.work) history.replaceState({ work: state.work }, "");
+    withStorage((storage) => storage.removeItem(`${KEPT} ${state.work}`));
     this.#cases.delete(state.work);
     this.#cases.set(state.work, state.case);
     clearTimeout(this.#timer);
