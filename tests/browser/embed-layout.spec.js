@@ -128,3 +128,30 @@ test("a cut link or a missing file is the first thing in it", async ({ page, hos
     await expect(page.getByRole("textbox")).toHaveCount(0);
   }
 });
+
+test("in the smallest embed, a fix, a change and a mistake being typed are all in view", async ({
+  page,
+  host,
+}) => {
+  await host(column(328, embed(`writer='"long"' reader='"int"' record="1337"`)));
+  await button(page, "Fix it").click();
+  await expect(button(page, "Apply").first()).toBeInViewport({ ratio: 1 });
+  await page.getByLabel("More results").selectOption("Changes");
+  await expect(page.getByRole("row").nth(1)).toBeInViewport({ ratio: 0.5 });
+  await editor(page, "Reader schema").press("End");
+  await page.keyboard.press("Backspace");
+  await expect(page.locator(".results > .notice")).toBeInViewport();
+  await expect(editor(page, "Reader schema").locator(".cm-line")).toBeInViewport({ ratio: 1 });
+});
+
+test("an author's mistake is named, and its input is the one on show", async ({ page, host }) => {
+  for (const [attributes, named] of [
+    [`panes="bytes resolved" writer='"lng"' record="1"`, "lng"],
+    [`${ONE_LINE} tab="finding"`, 'no tab called "finding"'],
+  ]) {
+    await host(column(680, embed(attributes)));
+    await expect(page.getByRole("alert")).toContainText(named);
+  }
+  await host(column(328, embed(`link="${TEN_FIELDS}" reader='"lng"'`)));
+  await expect(editor(page, "Reader schema")).toBeVisible();
+});

@@ -182,3 +182,18 @@ test("an iframe with chosen panes is as tall as they are, and its theme is the b
   await expect(frame.locator(".frame")).toHaveCSS("color-scheme", "dark");
   await expect.poll(async () => Math.abs(await spare())).toBeLessThan(2);
 });
+
+test("the dialog keeps its settings and edits when closed, and takes a whole address as the base", async ({
+  page,
+  open,
+}) => {
+  await open({ writer: '"int"', record: "1" });
+  await button(page, "Embed").click();
+  await page.getByLabel("My site has its own copy").check();
+  await page.getByLabel("Base path").fill("https://docs.example/team");
+  await type(page.getByRole("dialog"), "Record", "2");
+  await button(page, "Close").click();
+  await button(page, "Embed").click();
+  await expect(editor(page.getByRole("dialog"), "Record")).toHaveText("2");
+  await expect(page.getByLabel("Snippet")).toHaveValue(/src="\/team\/avro-playground\/embed.js"/);
+});

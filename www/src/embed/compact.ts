@@ -2,10 +2,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Case, Summary } from "../../wasm/full.js";
 import { sourceOf } from "../library/case.js";
-import { type PaneName, TABS, type Tab, tabNamed } from "../message/context.js";
+import { firstError, type PaneName, paneOf, TABS, type Tab, tabNamed } from "../message/context.js";
 import type { MessageView } from "../message/message-view.js";
+import type { Model } from "../message/model.js";
 import { rollout } from "../message/verdict.js";
-import { select, tabs } from "../ui/widgets.js";
+import { notice, select, tabs } from "../ui/widgets.js";
 import { inputLines } from "./height.js";
 
 const INPUTS = ["writer", "reader", "record"] as const;
@@ -20,6 +21,10 @@ type Input = (typeof INPUTS)[number];
 type Result = keyof typeof RESULTS;
 
 const hasData = (input: Case) => Boolean(input[sourceOf(input)]?.trim());
+
+export const isTabName = (name: string) => INPUTS.includes(name as Input) || Object.hasOwn(RESULTS, name);
+
+export const mistakeIn = (model: Model) => firstError(model, "writer", "reader", "record", "bytes");
 
 /** What the example is most likely there to show. */
 function telling({ findings, problems, reader, isResolved }: Summary, input: Case): Result {
@@ -36,8 +41,8 @@ export class CompactLayout {
   #authored: Case = { writer: "" };
   #input: Input | undefined;
   #result: Result | undefined;
-  /** Settled by the first report, so that typing never switches the tab. */
-  #usualResult: Result | undefined;
+  /** Settled by the first report, so that typing never switches a tab. */
+  #usual: { input?: PaneName; result: Result } | undefined;
 
   /** `opened` is called when the user opens a tab. */
   constructor(view: MessageView, opened: () => void) {
@@ -50,12 +55,7 @@ export class CompactLayout {
   }
 
   start(authored: Case, names: string[]): void {
-    [this.#authored, this.#input, this.#result, this.#usualResult] = [
-      authored,
-      undefined,
-      undefined,
-      undefined,
-    ];
+    [this.#authored, this.#input, this.#result, this.#usual] = [authored, undefined, undefined, undefined];
     this.open(...names);
   }
 
@@ -93,7 +93,8 @@ export class CompactLayout {
         : "";
     const titles = { writer: `Writer${kind}`, reader: `Reader${kind}`, record };
     const sharing = names.slice(columns - 1);
-    const current = sharing.find((name) => name === this.#input) ?? (sharing[0] as Input);
+    const current =
+      sharing.find((name) => name === (this.#input ?? this.#usual?.input)) ?? (sharing[0] as Input);
     const labels = Object.fromEntries(sharing.map((name) => [name, titles[name]])) as Record<Input, string>;
     const heading = (name: Input, column: number) =>
       column < columns - 1 || sharing.length === 1
@@ -134,18 +135,24 @@ export class CompactLayout {
 
   #results(): TemplateResult {
     const view = this.#view;
-    this.#usualResult ??= view.currentReport && telling(view.currentReport, view.model.case);
-    const current = this.#result ?? this.#usualResult ?? "findings";
+    const current = this.#result ?? this.#usual?.result ?? "findings";
+    const mistake = current === "findings" ? undefined : mistakeIn(view.model);
     const body =
       current === "rollout"
         ? html`<div class="rollout" role="tabpanel" tabindex="0" aria-label=${RESULTS.rollout}>${rollout(view.context)}</div>`
         : view.pane(tabNamed(current) ? "findings" : (current as Exclude<Result, Tab | "rollout">));
-    return html`<div class="results">${this.#resultBar(current)}<div class="cell">${body}</div></div>`;
+    return html`<div class="results">${this.#resultBar(current)}${mistake ? notice("bad", mistake.message) : nothing}<div class="cell">${body}</div></div>`;
   }
 
   template(): TemplateResult {
+    const { model, currentReport: report } = this.#view;
+    const faulty = mistakeIn(model)?.range;
+    this.#usual ??= report && {
+      input: faulty ? paneOf(faulty) : report.messageCount > 1 ? "record" : undefined,
+      result: telling(report, model.case),
+    };
     // With one schema and no mistake there is nothing to judge.
-    const hasVerdict = this.has("reader") || this.#view.model.report?.alerts.length;
+    const hasVerdict = this.has("reader") || model.report?.alerts.length;
     return html`${hasVerdict ? this.#view.pane("verdict") : nothing}${this.#inputs()}${this.#results()}`;
   }
 }

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Case } from "../../wasm/full.js";
 import { caseInUse } from "../library/case.js";
 import { toCaseFile } from "../library/links.js";
-import { PANES, type PaneName, tabQuery } from "../message/context.js";
+import { PANES, type PaneName, paneOf, tabQuery } from "../message/context.js";
 import { MessageView } from "../message/message-view.js";
 import { listenForUndo, undoButtons } from "../message/undo-controls.js";
 import styles from "../styles/embed.css?inline";
@@ -12,7 +12,7 @@ import { parts, reloadOffer } from "../ui/missing-parts.js";
 import { button, messageOf, notice, prose } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
 import { authoredCase, checked } from "./authored-case.js";
-import { CompactLayout } from "./compact.js";
+import { CompactLayout, isTabName, mistakeIn } from "./compact.js";
 import { followTheme } from "./theme.js";
 
 const ownAddress = import.meta.url;
@@ -108,7 +108,8 @@ export class Embed {
       const original = input ? checked(input) : await authoredCase(this.#host);
       if (mine !== this.#loads) return;
       const linked = /^[^#]*[?&]tab=([\w-]+)/.exec(this.#host.getAttribute("link") ?? "")?.[1];
-      [this.#original, this.#failure] = [original, undefined];
+      const misspelt = wordsIn(this.#host.getAttribute("tab")).find((name) => !isTabName(name));
+      [this.#original, this.#failure] = [original, misspelt && `There is no tab called "${misspelt}".`];
       this.#compact.start(original, wordsIn(this.#host.getAttribute("tab") ?? linked));
       this.#view.model.load(start ?? original);
       void this.#pack();
@@ -159,16 +160,24 @@ export class Embed {
     </div>`;
   }
 
+  /** A mistake in an input, if none of the listed panes would name it. */
+  #unseenMistake(): string | undefined {
+    const [{ range, message } = {}, listed] = [mistakeIn(this.#view.model), this.#listed];
+    return range && listed && !listed.includes("findings") && !listed.includes(paneOf(range))
+      ? message
+      : undefined;
+  }
+
   #template(): TemplateResult {
     const [view, original] = [this.#view, this.#original];
     const isCompact = !this.#listed && !this.#isExpanded;
-    const failure = this.#failure ?? view.model.failure;
+    const failure = this.#failure ?? view.model.failure ?? this.#unseenMistake();
     const alert = this.#lacksPart ? reloadOffer(failure) : failure && notice("bad", failure);
     const panes = () =>
       isCompact
         ? this.#compact.template()
         : html`${view.row("verdict")}${view.row("writer", "reader", "record")}${view.row("bytes", "resolved", "findings")}`;
-    this.#growing.disabled = original ? isCompact : !alert;
+    this.#growing.disabled = isCompact || !original;
     return html`<div class="embed ${isCompact ? "compact" : this.#listed ? "listed" : "expanded"}">
       ${alert ? html`<div role="alert">${alert}</div>` : nothing}
       ${original ? panes() : nothing}${original ? this.#footer(original) : nothing}

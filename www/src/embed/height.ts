@@ -18,7 +18,8 @@ export const inputLines = ({ writer, reader, record, bytes }: Partial<Case>) =>
 export function heightOfCase(input: Partial<Case>): number {
   const wrapped = (lines: string[]) =>
     lines.reduce((sum, { length }) => sum + Math.max(1, Math.ceil(length / CHARACTERS_PER_LINE)), 0);
-  return heightOf(Math.max(...inputLines(input).map(wrapped)));
+  const hasFileMenu = input.references?.length || input.readerReferences?.length || input.root;
+  return heightOf(Math.max(...inputLines(input).map(wrapped)) + (hasFileMenu ? 2 : 0));
 }
 
 /** `known` is the part of the case that needs no fetching. A file could be of any length. */

@@ -109,7 +109,7 @@ export class BytesPane {
     const { report } = model;
     const hasBytes = report?.hasMessage === true;
     const message = async () => (await model.session.ask("message")) as Uint8Array<ArrayBuffer>;
-    const exports = html`${copyButton("Copy hex", async () => toHex(await message()))}${copyButton("Copy base64", async () => toBase64(await message()))}
+    const exports = html`${copyButton("Copy hex", async () => toHex(await message()))}${copyButton("Copy base64", async () => toBase64(await message()), "extra")}
       ${button("Download", () => model.attempt(async () => download("message.bin", await message())))}`;
     const { openFile } = this.#context;
     const toFileView = async () => openFile?.(new File([await message()], "pasted.avro"));

@@ -55,3 +55,6 @@ export const invitation = ({ readOnly, has }: Context, pane: PaneName, words: st
 
 export const askForReader = (context: Context) =>
   invitation(context, "reader", "Paste a reader schema to check a change.");
+
+/** The pane that a range's editor is in. */
+export const paneOf = ({ pane }: Range): PaneName => (pane === "bytes" ? "record" : pane);

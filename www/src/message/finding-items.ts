@@ -1,5 +1,6 @@
 // One finding in a list, with its witness and its fixes.
 import { html, nothing, type TemplateResult } from "lit";
+import { ref } from "lit/directives/ref.js";
 import type { FindingView, Fix, Range, Severity } from "../../wasm/full.js";
 import { button, empty, prose, sign, type Tone } from "../ui/widgets.js";
 import type { Context } from "./context.js";
@@ -14,6 +15,16 @@ const SEVERITIES: Record<Severity, [Tone, string]> = {
 
 /** A finding's position, and whether it is one of the writer reading the reader's data. */
 type Address = [index: number, reverse: boolean];
+
+/** For what has just opened under a finding. Only its panel scrolls, and never the page around it. */
+function scrollIntoPanel(opened?: Element): void {
+  requestAnimationFrame(() => {
+    const panel = opened?.closest(".scrolls");
+    if (!opened || !panel) return;
+    const [own, room] = [opened.getBoundingClientRect(), panel.getBoundingClientRect()];
+    panel.scrollTop += Math.max(0, Math.min(own.bottom - room.bottom, own.top - room.top));
+  });
+}
 
 export class FindingItems {
   readonly #context: Context;
@@ -38,7 +49,7 @@ export class FindingItems {
   #fixes(address: Address): TemplateResult {
     const answer = this.#context.model.answer("fixes", ...address);
     return answer.value
-      ? html`${answer.value.length > 0 ? answer.value.map((fix) => this.#fix(fix, address[1])) : empty("No single edit removes this without breaking something else.")}`
+      ? html`<div ${ref(scrollIntoPanel)}>${answer.value.length > 0 ? answer.value.map((fix) => this.#fix(fix, address[1])) : empty("No single edit removes this without breaking something else.")}</div>`
       : waiting(answer);
   }
 
@@ -62,7 +73,7 @@ export class FindingItems {
     const load = button("Swap and load it", () => model.attempt(() => this.#load(finding, address)), {
       kind: "outlined",
     });
-    return html`<div class="fix"><div class="heading"><span>A record of your ${address[1] ? "reader" : "writer"} schema that shows it</span>${readOnly || !has("record") ? nothing : load}</div><div class="diff">${answer.value.excerpt}</div></div>`;
+    return html`<div class="fix" ${ref(scrollIntoPanel)}><div class="heading"><span>A record of your ${address[1] ? "reader" : "writer"} schema that shows it</span>${readOnly || !has("record") ? nothing : load}</div><div class="diff">${answer.value.excerpt}</div></div>`;
   }
 
   draw(

@@ -1,5 +1,6 @@
 // Mistakes in the input, and what the change does: each finding with its witness and its fixes.
 import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import type { Case, Problem, Range, Side } from "../../wasm/full.js";
 import { nameOf, notRenamesInUse } from "../library/case.js";
 import { fetched } from "../ui/missing-parts.js";
@@ -106,9 +107,11 @@ export class FindingsPane {
       "round-trip": roundTrip,
       sizes: otherFormats,
     }[tab](this.#context);
+    // Keyed, or one tab would open as far down as another was scrolled.
+    const panel = html`<div class="body scrolls result" role="tabpanel" tabindex="0" aria-label=${TABS[tab]}>${content}</div>`;
     return html`<div class="pane explains">
       <div class="bar">${tabs("Explanations", TABS, tab, openTab)}<span class="gap"></span>${layout.button("findings")}</div>
-      <div class="body scrolls result" role="tabpanel" tabindex="0" aria-label=${TABS[tab]}>${content}</div>
+      ${keyed(tab, panel)}
     </div>`;
   }
 }

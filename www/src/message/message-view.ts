@@ -7,7 +7,7 @@ import { adoptStyles } from "../ui/browser.js";
 import { SHARED_STYLES } from "../ui/styles.js";
 import { button } from "../ui/widgets.js";
 import { BytesPane } from "./bytes-pane.js";
-import type { Context, PaneName, Tab } from "./context.js";
+import { type Context, type PaneName, paneOf, type Tab } from "./context.js";
 import { DataPane } from "./data-pane.js";
 import { FindingsPane } from "./findings-pane.js";
 import { Layout } from "./layout.js";
@@ -91,7 +91,7 @@ export class MessageView {
       applyQuickFix: ({ range, fix }) => range && fix && editorAt(range)?.apply(fix.edits),
       select: (ranges, focus) => {
         const editors = ranges.map(editorAt);
-        const panes = ranges.map(({ pane }) => (pane === "bytes" ? "record" : pane));
+        const panes = ranges.map(paneOf);
         (focus ? this.context.reveal : options.revealed)?.(...panes);
         this.#draw();
         for (const [index, range] of ranges.entries()) editors[index]?.select(range, focus);

@@ -42,16 +42,24 @@ class EmbedDialog {
   #looks: Looks = { form: "html" };
   /** The path of the author's site, if that has its own copy of the playground. */
   #base: string | undefined;
-  #input: Case;
+  #input: Case = { writer: "" };
+  /** The page's case that `#input` began as. */
+  #origin: Case | undefined;
   #fragment: string | undefined;
-  #tab: string;
+  #tab = "";
   #height = 0;
   #preview: HTMLElement | undefined;
   #redraw = () => {};
 
-  constructor(input: Case, fragment: string | undefined, tab: string) {
-    [this.#input, this.#fragment, this.#tab] = [input, fragment, tab];
-    this.#restyle({});
+  /** Takes the page's case, unless that is the one that it already has, perhaps with edits. */
+  async start(view: MessageView): Promise<void> {
+    const origin = view.model.case;
+    if (origin !== this.#origin) {
+      const input = withFilesInUse(shared(origin), view.currentReport);
+      [this.#fragment, this.#input, this.#origin, this.#tab] = [await fragmentOf(input), input, origin, ""];
+    }
+    if (view.tab !== "findings") this.#tab = view.tab;
+    this.#restyle(!this.#fragment && this.#looks.form === "iframe" ? { form: "html" } : {});
   }
 
   get #embedding(): Embedding {
@@ -191,12 +199,14 @@ class EmbedDialog {
       ${this.#hosting()}${this.#fragment ? nothing : this.#caseFile()}
       ${snippetsFor(form, this.#embedding).map((snippet) => this.#snippet(snippet))}
       <div class="cluster"><b>Preview</b><span>The snippet follows your edits here, and the tab that you leave open.</span></div>
-      ${this.#options()}<div class="preview">${this.#preview}</div>`;
+      ${this.#options()}<div class="preview ${this.#looks.panes ? "measured" : ""}">${this.#preview}</div>`;
   }
 }
 
+/** It outlives each showing, since an author makes many embeds for one site, and Escape is easily pressed. */
+const dialog = new EmbedDialog();
+
 export async function openEmbedDialog(view: MessageView): Promise<void> {
-  const input = withFilesInUse(shared(view.model.case), view.currentReport);
-  const dialog = new EmbedDialog(input, await fragmentOf(input), view.tab === "findings" ? "" : view.tab);
+  await dialog.start(view);
   openDialog("Embed this case", (redraw) => dialog.template(redraw));
 }

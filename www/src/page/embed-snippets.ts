@@ -23,7 +23,10 @@ export interface Snippet {
 }
 
 const quoted = (text: string) => `"${text.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"`;
-const pathOf = (base: string) => encodeURI(`/${base.trim()}/`.replace(/\/+/g, "/"));
+/** A site's whole address will do for its base. */
+const pathOf = (base: string) =>
+  new URL(`/${base.trim().replace(/^https?:\/\/[^/]*/i, "")}/`.replace(/[/\\?#]+/g, "/"), location.href)
+    .pathname;
 
 /** With the height in its style, the room is there even before the script has run. */
 const styleOf = ({ looks, height }: Embedding) =>
