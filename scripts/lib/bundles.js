@@ -68,6 +68,7 @@ export async function bundleSite() {
     external: ["./element.js"],
     makeAbsoluteExternalsRelative: false,
   });
+  await plain("www/src/page/start-failure.ts", "site/start-failure.js", { format: "iife", minify: true });
   const entries = readdirSync(site, { recursive: true, withFileTypes: true }).filter((entry) =>
     entry.isFile(),
   );

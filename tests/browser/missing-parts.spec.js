@@ -33,3 +33,12 @@ test("an embed says so too", async ({ page, host, context }) => {
     await expect(resolved(page)).toHaveText("7");
   }
 });
+
+test("so does a page whose own script does not come", async ({ page, site, context }) => {
+  await context.route("**/assets/index-*.js", (route) => route.abort());
+  await page.goto(site);
+  await expect(page.getByRole("alert")).toContainText("could not be fetched");
+  await context.unrouteAll();
+  await button(page, "Reload").click();
+  await expect(resolved(page)).toContainText("Martin");
+});

@@ -73,21 +73,18 @@ test("Back through another view never brings an older text, even after a reload"
   }
 });
 
-test("Back to another case can be undone, and Back after undoing an example keeps later work", async ({
-  page,
-  open,
-}) => {
+test("undoing a Back or an example leaves each case in the browser's history", async ({ page, open }) => {
   await open({ writer: '"int"', record: "1" });
   await chooseExample(page, "A recursive type");
-  await page.goBack();
-  await expect(editor(page, "Record")).toHaveText("1");
-  await button(page, "Undo").click();
-  await expect(editor(page, "Record")).toContainText("Saws");
-  await button(page, "Redo").click();
-  await chooseExample(page, "Start empty");
   await button(page, "Undo").click();
   await type(page, "Record", "2");
+  for (const expected of [/Saws/, "2"]) {
+    await page.goBack();
+    await expect(editor(page, "Record")).toHaveText(expected);
+  }
+  await button(page, "Undo").click();
+  await page.reload();
+  await expect(editor(page, "Record")).toContainText("Saws");
   await page.goBack();
-  await settled(page);
   await expect(editor(page, "Record")).toHaveText("2");
 });

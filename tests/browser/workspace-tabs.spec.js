@@ -37,6 +37,8 @@ test("an editor follows the other tab's version, unless it has unsaved work", as
   await expect(page.getByRole("row", { name: /later is removed/ })).toBeVisible();
   await button(page, "Start again from version 4").click();
   await expect(draft(page)).toContainText("later");
+  await draft(page).press("ControlOrMeta+z");
+  await expect(page.getByText("Version 4 became the latest")).toBeVisible();
   await type(page, "Proposed schema", V1);
   await expect(page.getByRole("tabpanel")).toContainText("already version 1");
   await expect(page.getByRole("row", { name: /is removed/ })).toHaveCount(3);

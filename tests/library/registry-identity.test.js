@@ -102,3 +102,20 @@ test("only an empty subject can be removed, and a time keeps its zone", () => {
     [[], "2026-03-01 23:30 UTC-05:00"],
   );
 });
+
+test("an import that fills a gap says if the version after it now breaks the level", () => {
+  const workspace = new Workspace();
+  const take = (...versions) => {
+    const entries = versions.map(([version, type]) => ({
+      subject: "a",
+      version,
+      id: version,
+      schema: text(type),
+    }));
+    const files = [{ name: "schemas.json", text: text(entries) }];
+    return workspace.apply({ type: "import", files, level: "BACKWARD", mode: "READWRITE" }, BY);
+  };
+  take([1, "int"], [3, "long"], [4, "string"]);
+  const { harmful, notes } = take([2, "double"]);
+  assert.deepEqual([harmful, notes[0]], [1, "Version 3 of `a` breaks BACKWARD against version 2."]);
+});

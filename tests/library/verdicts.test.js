@@ -116,6 +116,10 @@ test("no message is ticked under a broken reader, and one that fails comes befor
     evaluate({ writer: GOOD, reader: GOOD, bytes }).alerts.map(({ message }) => message);
   assert.deepEqual(alerts("04 68 69"), []);
   assert.deepEqual(alerts("08 68 69"), ["This message cannot be read"]);
+  assert.match(
+    evaluate({ writer: '"bytes"', bytes: "00 00 00 00 07 04 41 42" }).alerts[0].message,
+    /choose how to read/,
+  );
   assert.deepEqual(alerts("04 68 69\n08 68 69"), ["1 of the 2 messages cannot be read"]);
 });
 

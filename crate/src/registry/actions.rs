@@ -113,7 +113,7 @@ pub struct Outcome {
     pub notes: Vec<String>,
     /// How many of an import's files could not be taken.
     pub skipped: usize,
-    /// How many of the versions that an import added to a workspace break the level or harm a consumer.
+    /// How many versions break the level or harm a consumer because of an import.
     pub harmful: usize,
 }
 

@@ -25,8 +25,8 @@ impl Workspace {
     ) -> Vec<String> {
         let (mut later, mut sentences) = (Vec::new(), Vec::new());
         while let Some(version) = self.versions_mut(subject).pop() {
-            if !version.deleted && versions.binary_search(&version.version).is_ok() {
-                sentences.extend(self.harm_of(subject, &version));
+            if !version.deleted && versions.first().is_some_and(|&first| first <= version.version) {
+                sentences.extend(self.harm_of(subject, &version, versions));
             }
             later.push(version);
         }
@@ -40,13 +40,16 @@ impl Workspace {
         &mut self.store.subjects.entry(subject.to_owned()).or_default().versions
     }
 
-    fn harm_of(&self, subject: &str, version: &Version) -> Option<String> {
+    /// An older version counts only if it fails against one of `added`, which has filled a gap before it.
+    fn harm_of(&self, subject: &str, version: &Version, added: &[u32]) -> Option<String> {
         let stored = self.store.subjects.get(subject)?;
         if stored.versions.is_empty() && stored.consumers.is_empty() {
             return None;
         }
+        let is_added = |number: u32| added.binary_search(&number).is_ok();
         let said = match self.stored(subject, version).and_then(|parsed| self.review_parsed(subject, &parsed))
         {
+            Ok(review) if !is_added(version.version) && !review.failing().any(is_added) => return None,
             Ok(review) => Some(review.harms().join(", and ")).filter(|harms| !harms.is_empty())? + ".",
             Err(why) => format!("could not be checked. {why}"),
         };

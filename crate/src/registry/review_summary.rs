@@ -19,7 +19,7 @@ impl Review {
         names
     }
 
-    fn failing(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn failing(&self) -> impl Iterator<Item = u32> {
         let refused = |check: &&Harm| check.registry.as_ref().is_some_and(|answer| !answer.accepts);
         self.versions.iter().filter(refused).filter_map(|check| check.version)
     }

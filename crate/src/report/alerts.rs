@@ -29,7 +29,13 @@ impl Evaluation {
             if self.data.is_unwritten {
                 alerts.push(error("This record cannot be written".to_owned()));
             } else if self.data.is_unread {
-                alerts.insert(0, error("This message cannot be read".to_owned()));
+                let is_choice = self.data.summary.as_ref().is_some_and(|message| !message.choices.is_empty());
+                let words = if is_choice {
+                    "No result until you choose how to read this message"
+                } else {
+                    "This message cannot be read"
+                };
+                alerts.insert(0, error(words.to_owned()));
             }
         }
         alerts

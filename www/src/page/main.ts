@@ -39,11 +39,12 @@ const message: MessageView = new MessageView(part("message").attachShadow({ mode
   fills: true,
   arrange: () => pageArrangement(message),
   edited: () => {
-    // What the banner says of one case is not true of another, as after undoing an example.
-    if (model.work !== cases.work) announce();
-    cases.update(model.state);
+    if (model.work === cases.work) return cases.update(model.state);
+    // Undo has led to other work. This entry may be the only way back to its own, so it stays.
+    cases.push(model.state, queryFor(view));
+    announce();
   },
-  tabOpened: () => cases.update(model.state),
+  tabOpened: () => model.work === cases.work && cases.update(model.state),
   clearingLeftovers,
   offerFile,
   findWriter: async (paste) => (await go("registry"))?.findWriter?.(paste),

@@ -18,7 +18,9 @@ interface Work {
   subject: string;
   edited?: Contents;
   /** The version that was the latest when the draft began, or that it became. */
-  base?: number;
+  base?: string;
+  /** A draft that was given up for a newer version, which Ctrl+Z can bring back. */
+  abandoned?: { schema: string; base?: string };
   /** Whether `edited` has been changed since the workspace last took it or gave it. */
   isTouched?: boolean;
   /** Texts that the workspace holds, and so cannot be lost. */
@@ -27,6 +29,8 @@ interface Work {
 
 const spelt = ({ subject, version }: Reference) => `${subject} version ${version}`;
 
+/** A version's number alone would not do, since deleting for good frees it. */
+const identity = ({ version, id }: { version?: number; id?: number } = {}) => `${version} ${id}`;
 const spelling = ({ carried, root }: Contents) => [root, ...carried.map(spelt)].join();
 
 export class DraftEditor {
@@ -36,7 +40,7 @@ export class DraftEditor {
   readonly #label: string;
   readonly #follows: boolean;
   #work: Work = { workspace: "", subject: "", stored: new Set() };
-  #latest: Contents & { version?: number } = { schema: "", carried: [] };
+  #latest: Contents & { version?: number; id?: number } = { schema: "", carried: [] };
 
   /** A consumer's schema is its own, and so does not `follow` the subject's new versions. */
   constructor(model: Model, label: string, { follows = true } = {}) {
@@ -64,7 +68,9 @@ export class DraftEditor {
   #edit(change: Partial<Contents>): void {
     const edited = { ...this.draft, ...change };
     const isLatest = edited.schema === this.#latest.schema && spelling(edited) === spelling(this.#latest);
-    if (isLatest) this.#work.base = this.#latest.version;
+    const { abandoned } = this.#work;
+    if (isLatest) this.#work.base = identity(this.#latest);
+    else if (edited.schema === abandoned?.schema) this.#work.base = abandoned.base;
     this.#model.set(this.#work, { edited, isTouched: !isLatest });
   }
 
@@ -72,7 +78,7 @@ export class DraftEditor {
   startFrom(schema: string, carried: Reference[]): void {
     this.#work.stored.add(schema);
     this.#edit({ schema, carried, root: undefined });
-    Object.assign(this.#work, { isTouched: false, base: this.#latest.version });
+    Object.assign(this.#work, { isTouched: false, base: identity(this.#latest) });
   }
 
   /** Runs a change that stores the draft on show, and notes it if `save` gives an outcome. */
@@ -85,10 +91,8 @@ export class DraftEditor {
     work.stored.add(draft.schema);
     if (work.edited?.schema !== draft.schema) return;
     work.edited.carried = choices.flatMap(({ chosen }) => chosen ?? []);
-    this.#model.set(work, {
-      isTouched: false,
-      base: Math.max(outcome.version ?? 0, work.base ?? 0) || undefined,
-    });
+    const isNewVersion = outcome.version !== undefined && outcome.review?.judgement !== "existing";
+    this.#model.set(work, { isTouched: false, base: isNewVersion ? identity(outcome) : work.base });
   }
 
   #isUnsaved({ workspace, edited, stored }: Work): boolean {
@@ -121,7 +125,10 @@ export class DraftEditor {
   }
 
   #behind(version: number): TemplateResult {
-    const restart = () => this.#edit({ ...this.#latest, root: undefined });
+    const restart = () => {
+      this.#work.abandoned = { schema: this.draft.schema, base: this.#work.base };
+      this.#edit({ ...this.#latest, root: undefined });
+    };
     return notice(
       "warn",
       html`Version ${version} became the latest after you began this draft, which may lack its changes.
@@ -137,12 +144,12 @@ export class DraftEditor {
     this.#works.set(key, work);
     this.#work = work;
     const latest = versions.findLast(({ deleted }) => !deleted);
-    this.#latest = { schema, carried: latest?.references ?? [], version: latest?.version };
+    this.#latest = { schema, carried: latest?.references ?? [], version: latest?.version, id: latest?.id };
     work.stored.add(schema);
     // A draft that is behind would undo what came since, so one with nothing to lose makes way.
-    if (this.#follows && !work.isTouched && work.base !== latest?.version) work.edited = undefined;
-    if (!work.edited) work.base = latest?.version;
-    const isBehind = this.#follows && latest && work.base !== latest.version;
+    if (this.#follows && !work.isTouched && work.base !== identity(latest)) work.edited = undefined;
+    if (!work.edited) work.base = identity(latest);
+    const isBehind = this.#follows && latest && work.base !== identity(latest);
     this.#editor.root = this.draft.root;
     if (isSwitch) this.#editor.startOver(this.draft.schema);
     else this.#editor.text = this.draft.schema;
