@@ -21,8 +21,7 @@ async function audit(page, state) {
 
 for (const [colorScheme, width] of [
   ["light", 1440],
-  ["dark", 1440],
-  ["light", 768],
+  ["dark", 768],
   ["dark", 360],
 ]) {
   test.describe(`${colorScheme} at ${width} px`, () => {

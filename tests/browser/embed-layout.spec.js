@@ -99,6 +99,7 @@ test("read-only, the author's case comes back", async ({ page, host }) => {
   await button(page, "Reset").click();
   await expect(editor(page, "Record")).toHaveText("5");
   await expect(button(page, "Reset")).toHaveCount(0);
+  await expect(button(page, "Show a record")).toBeVisible();
 });
 
 test("it asks for nothing that the reader cannot do", async ({ page, host }) => {

@@ -100,7 +100,7 @@ test("editing stays inside the embed, and survives a move", async ({ page, host,
   await tab(page, "Resolved").click();
   await expect(resolved(page)).toHaveText("12");
   await button(page, "Reset").click();
-  await expect(resolved(page)).toHaveText("1");
+  await expect(hexGrid(page)).toHaveText("02");
 });
 
 test("it follows the host's theme unless told, and can be read-only", async ({ page, host, site }) => {

@@ -94,7 +94,7 @@ for (const [why, file, text, error] of [
   });
 }
 
-test("a sample that stands for files has their names as its caption", async ({ page, site }) => {
+test("every file that a sample stands for or needs is named in a caption", async ({ page, site }) => {
   for (const name of ORDER) {
     await page.goto(`${site}docs/${name}.html`);
     const named = blocksOf(`docs/${name}.md`, "\\w+").filter(({ title }) => title);
@@ -102,19 +102,13 @@ test("a sample that stands for files has their names as its caption", async ({ p
       named.map(({ title }) => title.replaceAll(" ", " and ")),
     );
     await expect(page.locator("figure pre")).toHaveText(named.map(({ code }) => code));
-  }
-  await page.goto(`${site}docs/repositories.html`);
-  await expect(page.getByText("old/order.avsc and new/order.avsc", { exact: true })).toBeVisible();
-});
-
-test("every schema file that a sample command names is shown on its page", async ({ page, site }) => {
-  for (const name of ORDER) {
-    await page.goto(`${site}docs/${name}.html`);
     const used = blocksOf(`docs/${name}.md`, "console")
       .flatMap(({ code }) => code.match(/^\$ .+/gm))
       .flatMap((command) => command.match(/\S+\.av(sc|dl|pr)\b/g) ?? []);
     expect(await page.locator("figcaption code").allInnerTexts(), name).toEqual(expect.arrayContaining(used));
   }
+  await page.goto(`${site}docs/repositories.html`);
+  await expect(page.getByText("old/order.avsc and new/order.avsc", { exact: true })).toBeVisible();
 });
 
 /** The words in tables that lie on two lines. Prose may break after a hyphen or a slash, and code may not. */
@@ -136,19 +130,18 @@ function brokenWords() {
   return broken;
 }
 
-// A phone, the narrowest window with tables in columns, and the narrowest with the contents at the side.
-for (const width of [PHONE.width, 700, 960]) {
-  test(`at ${width} px no page scrolls sideways, and no table breaks a word`, async ({ page, site }) => {
-    await page.setViewportSize({ ...PHONE, width });
-    for (const name of ["index", ...ORDER]) {
-      await page.goto(`${site}docs/${name}.html`);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(
-        width,
-      );
-      expect(await page.evaluate(brokenWords), name).toEqual([]);
+test("no page scrolls sideways, and no table breaks a word", async ({ page, site }) => {
+  for (const name of ["index", ...ORDER]) {
+    await page.goto(`${site}docs/${name}.html`);
+    // A phone, the narrowest window with tables in columns, and the narrowest with the contents at the side.
+    for (const width of [PHONE.width, 700, 960]) {
+      await page.setViewportSize({ ...PHONE, width });
+      const scrollWidth = await page.evaluate(() => document.documentElement.scrollWidth);
+      expect(scrollWidth, `${name} at ${width}`).toBeLessThanOrEqual(width);
+      expect(await page.evaluate(brokenWords), `${name} at ${width}`).toEqual([]);
     }
-  });
-}
+  }
+});
 
 test.describe("on a phone", () => {
   test.use({ viewport: PHONE });

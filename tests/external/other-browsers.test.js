@@ -72,6 +72,8 @@ for (const [name, launch] of Object.entries(DRIVERS)) {
       const { y } = await shows(".links");
       assert.ok(y > 200 && y < 280, `the footer is at ${y} px`);
       await click("button", "Reset");
+      await shows("[role=tab][aria-selected=true]", "Resolved");
+      await click("[role=tab]", "Bytes");
       await shows(".hex", "0c");
     });
   });

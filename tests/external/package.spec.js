@@ -85,7 +85,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
       for (const address of [built.origin, development]) {
         await page.goto(address);
         await expect(page.locator("output")).toHaveText("9007199254740993");
-        await expect(resolved(page)).toHaveText("5");
+        await expect(hexGrid(page)).toHaveText("0a");
       }
       await page.goto(served);
       await expect(editor(page, "Reader schema")).toContainText("discount");

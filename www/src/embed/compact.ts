@@ -56,13 +56,14 @@ export class CompactLayout {
 
   start(authored: Case, names: string[]): void {
     [this.#authored, this.#input, this.#result, this.#usual] = [authored, undefined, undefined, undefined];
+    this.#view.tab = "findings";
     this.open(...names);
   }
 
   open(...names: string[]): void {
     this.#input = names.findLast((name): name is Input => INPUTS.includes(name as Input)) ?? this.#input;
     this.#result = names.findLast((name): name is Result => Object.hasOwn(RESULTS, name)) ?? this.#result;
-    this.#view.tab = tabNamed(this.#result) ?? "findings";
+    this.#view.tab = tabNamed(this.#result) ?? this.#view.tab;
     this.#view.redraw();
   }
 

@@ -107,16 +107,21 @@ export class Embed {
     try {
       const original = input ? checked(input) : await authoredCase(this.#host);
       if (mine !== this.#loads) return;
-      const linked = /^[^#]*[?&]tab=([\w-]+)/.exec(this.#host.getAttribute("link") ?? "")?.[1];
+
       const misspelt = wordsIn(this.#host.getAttribute("tab")).find((name) => !isTabName(name));
       [this.#original, this.#failure] = [original, misspelt && `There is no tab called "${misspelt}".`];
-      this.#compact.start(original, wordsIn(this.#host.getAttribute("tab") ?? linked));
+      this.#openAuthorsTabs(original);
       this.#view.model.load(start ?? original);
       void this.#pack();
     } catch (error) {
       if (mine === this.#loads) this.#failure = messageOf(error);
       this.#view.redraw();
     }
+  }
+
+  #openAuthorsTabs(original: Case): void {
+    const linked = /^[^#]*[?&]tab=([\w-]+)/.exec(this.#host.getAttribute("link") ?? "")?.[1];
+    this.#compact.start(original, wordsIn(this.#host.getAttribute("tab") ?? linked));
   }
 
   async #pack(): Promise<void> {
@@ -146,7 +151,11 @@ export class Embed {
 
   #footer(original: Case): TemplateResult {
     const { model, readOnly } = this.#view.context;
-    const reset = () => model.open("Returned to the example.", { case: original, work: model.work });
+    const reset = () => {
+      this.#openAuthorsTabs(original);
+      model.open("Returned to the example.", { case: original, work: model.work });
+      this.#tabOpened();
+    };
     const expand = html`<button type="button" aria-expanded=${this.#isExpanded} @click=${() => this.#toggle()}>${this.#isExpanded ? "Collapse" : "Expand"}</button>`;
     const onwards =
       this.#fragment === undefined
