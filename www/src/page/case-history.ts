@@ -10,6 +10,7 @@ import { call } from "../worker/client.js";
 
 const SETTLE_MS = 300;
 const KEPT = "avro-playground work";
+const LAST_SHOWN = "avro-playground last shown";
 
 /** A case as it leaves the tab: only what is in use, and with every option, since links outlive today's defaults. */
 export function shared(input: Case): Case {
@@ -42,6 +43,10 @@ export class CaseHistory {
   /** `query` says which view and tab are open. */
   constructor(query: () => string) {
     this.#query = query;
+    // Chromium can lose an entry's state in a reload that comes just as the address changes.
+    const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    if (navigation?.type === "reload" && !this.isVisited)
+      history.replaceState({ work: withStorage((storage) => storage.getItem(LAST_SHOWN)) }, "");
     addEventListener("beforeunload", (event) => this.#tooLarge.size > 0 && event.preventDefault());
     // A phone may discard a hidden tab with no further event.
     document.addEventListener("visibilitychange", () => document.hidden && this.#store());
@@ -50,6 +55,7 @@ export class CaseHistory {
 
   /** The newest go first, in case the room runs out. */
   #store(): void {
+    withStorage((storage) => storage.setItem(LAST_SHOWN, history.state?.work ?? ""));
     for (const [work, input] of [...this.#cases].reverse())
       withStorage((storage) => storage.setItem(`${KEPT} ${work}`, JSON.stringify(input)));
   }
