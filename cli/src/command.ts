@@ -44,7 +44,7 @@ interface Definition<Options extends Record<string, Option>> {
   run: (operands: string[], values: Values<Options>) => Promise<number>;
 }
 
-export const isSchemaName = (path: string) => /\.(avsc|avdl|avpr)$/i.test(path);
+export const isSchemaName = (path: string) => /\.(avsc|avdl|avpr|proto)$/i.test(path);
 
 type Token = { kind: string; name?: string; value?: unknown };
 

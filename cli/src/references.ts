@@ -59,17 +59,17 @@ export async function sourceAmong(
   // Where names change nothing they are left out, so that a link does not give them away.
   const bare = { ...common, references: needed.map(({ text }) => text) };
   const hasImports = [schema, ...needed].some((file) => importedPaths(file).length > 0);
-  const needsNames = hasImports || (needed.length > 0 && (isIdl(schema) || lacksTypes(bare)));
+  const needsNames = hasImports || (needed.length > 0 && (namesItsFiles(schema) || lacksTypes(bare)));
   return needsNames ? { ...common, name, references: needed.map(named) } : bare;
 }
 
 const syntaxes = new WeakMap<Text, string | undefined>();
 
 /** Each answer costs an evaluation, and one search asks several times. */
-function isIdl(file: Text): boolean {
+function namesItsFiles(file: Text): boolean {
   if (!syntaxes.has(file))
     syntaxes.set(file, evaluate({ writer: file.text }).writer.contents.files[0]?.syntax);
-  return syntaxes.get(file) === "idl";
+  return ["idl", "proto"].includes(syntaxes.get(file) ?? "");
 }
 
 function lacksTypes(source: Source): boolean {
@@ -79,13 +79,13 @@ function lacksTypes(source: Source): boolean {
 
 /**
  * The schema, with the files that define its types. Its own folder is read only if it needs more, and
- * never for IDL, which names the files that it needs.
+ * never for IDL or a `.proto`, which name the files that they need.
  */
 export async function withTypes(schema: Text, search: Search): Promise<Source> {
   const { named, fallback } = search;
   const given = await sourceAmong(schema, [named], search);
   if (!lacksTypes(given)) return given;
-  const { files, failures } = isIdl(schema) ? { files: [], failures: [] } : await filesBeside(schema);
+  const { files, failures } = namesItsFiles(schema) ? { files: [], failures: [] } : await filesBeside(schema);
   const near = fallback.filter((file) => folderOf(file) === folderOf(schema));
   const found = await sourceAmong(schema, [named, near, files, fallback], search);
   const result = attempt(found);
@@ -115,7 +115,7 @@ export function shareOut(given: Text[], schema: Text, owners: Text[]): Pick<Sear
  * like such a file's stands in for it.
  */
 export function standInsFor(old: Text, given: Text[], newer: Source): Search["standIn"] {
-  if (given.length === 0 || !isIdl(old)) return undefined;
+  if (given.length === 0 || !namesItsFiles(old)) return undefined;
   const taken = new Set(newer.paths.map((path) => resolve(path)));
   const backwards = ({ path }: Text) => resolve(path).split(sep).reverse();
   return (file) => {

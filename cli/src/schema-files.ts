@@ -1,10 +1,12 @@
 // Schema files on disk: those that an option names, those beside a schema, and those that any of them import.
+import { existsSync, statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { importsOf } from "avro-playground";
+import { importPlaces } from "avro-playground";
 import { isSchemaName, Refusal } from "./command.js";
 import { readText, type Text, unreadable } from "./io.js";
 
+const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
 export async function schemasUnder(folder: string): Promise<string[]> {
@@ -24,7 +26,8 @@ export async function expanded(paths: string[]): Promise<string[]> {
   const files = paths.map(async (path) => {
     if (!(await statOf(path))?.isDirectory()) return [path];
     const inside = await schemasUnder(path);
-    if (inside.length === 0) throw new Refusal(`${path}: This folder has no .avsc, .avdl or .avpr files.`);
+    if (inside.length === 0)
+      throw new Refusal(`${path}: This folder has no .avsc, .avdl, .avpr or .proto files.`);
     return inside;
   });
   return (await Promise.all(files)).flat();
@@ -53,16 +56,19 @@ export async function filesBeside({ path }: Text): Promise<{ files: Text[]; fail
   return { files, failures };
 }
 
+/** For each import, the paths at which its file could be. */
 export const importedPaths = ({ path, text }: Text) =>
-  text.includes("import") ? importsOf({ name: path, text }) : [];
+  text.includes("import") ? importPlaces({ name: path, text }) : [];
 
 /** What `files` import, directly or not, beyond themselves. One that is missing is for the engine to report. */
 export async function importedBy(files: Text[], standIn = (file: Text) => file): Promise<Text[]> {
   const [all, seen] = [[...files], new Set(files.map(({ path }) => resolve(path)))];
   for (const file of all) {
-    for (const path of importedPaths(file)) {
-      if (!seen.has(resolve(path)) && (await statOf(path))?.isFile()) all.push(standIn(await readText(path)));
+    for (const places of importedPaths(file)) {
+      const path = places.find((place) => seen.has(resolve(place)) || isFile(place));
+      if (path === undefined || seen.has(resolve(path))) continue;
       seen.add(resolve(path));
+      all.push(standIn(await readText(path)));
     }
   }
   return all.slice(files.length);

@@ -42,6 +42,11 @@ export function attempt({ text, name, references, root, preferredRoot }: Source)
   }
 }
 
+export function lacksRoot(source: Source): boolean {
+  const schema = attempt(source);
+  return schema instanceof AvroError && schema.remedy === "root";
+}
+
 /**
  * Refuses with every mistake at once. A lenient parse prints the mistakes that it lets pass, and a strict one
  * lets pass only those that change nothing.

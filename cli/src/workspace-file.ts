@@ -16,7 +16,8 @@ interface DraftOptions {
 }
 
 /**
- * A reference is a file, a folder or `SUBJECT@VERSION`. With `looksBeside`, the files beside the schema are
+ * A reference is a file, a folder or `SUBJECT@VERSION`, after `PATH=` if an import has another name.
+ * With `looksBeside`, the files beside the schema are
  * what it is built with, whatever the workspace has under their names.
  */
 export async function draftAndSource(
@@ -25,12 +26,12 @@ export async function draftAndSource(
   looksBeside: boolean,
 ): Promise<[Draft, Source]> {
   const pinned = (reference: string) =>
-    existsSync(reference) ? null : /^(.+)@(\d+|latest)$/.exec(reference);
+    existsSync(reference) ? null : /^(?:(.+\.proto)=)?(.+)@(\d+|latest)$/.exec(reference);
   const references = ref
     .map(pinned)
     .filter((match) => match !== null)
-    .map(([, subject = "", version]) => ({
-      name: subject,
+    .map(([, path, subject = "", version]) => ({
+      name: path ?? subject,
       subject,
       version: version === "latest" ? -1 : Number(version),
     }));

@@ -38,12 +38,17 @@ pub fn append_prefix(out: &mut Vec<u8>, source: &[u8], length: usize) {
 }
 
 /// Rearranges the tail of `out` that begins at `start` into the order of `parts`, which are ranges of it.
-pub fn reorder(out: &mut Vec<u8>, scratch: &mut Vec<u8>, start: usize, parts: &[(u32, u32)]) {
+pub fn reorder(
+    out: &mut Vec<u8>,
+    scratch: &mut Vec<u8>,
+    start: usize,
+    parts: impl Iterator<Item = (u32, u32)>,
+) {
     scratch.clear();
     scratch.extend_from_slice(&out[start..]);
     scratch.extend_from_slice(&[0; 32]);
     out.truncate(start);
-    for &(from, to) in parts {
+    for (from, to) in parts {
         append_prefix(out, &scratch[from as usize - start..], (to - from) as usize);
     }
 }

@@ -108,13 +108,15 @@ impl Case {
 
     /// The case in which `reader` reads the data of `writer`.
     pub fn of(writer: &Schema, reader: &Schema) -> Self {
+        let writer = &writer.with_one_root();
+        let reader = &reader.with_root_like(writer);
         let [(writer, writer_name, references, root), (reader, reader_name, reader_references, reader_root)] =
             [writer, reader].map(|schema| {
                 let SchemaText { name, text } = schema.files[0].given.clone();
                 let references: Vec<SchemaText> =
                     schema.used_files().map(|index| schema.files[index].given.clone()).collect();
                 let needs_name = references.iter().any(|file| !file.name.is_empty());
-                let is_chosen = schema.default_root != Some(schema.root.node);
+                let is_chosen = schema.default_root != Some(schema.root.node) && !schema.is_whole_file();
                 (
                     text,
                     needs_name.then_some(name),

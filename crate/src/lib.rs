@@ -39,6 +39,15 @@ pub mod sample;
 
 pub mod compat;
 
+#[cfg(feature = "full")]
+pub mod protobuf;
+#[cfg(feature = "full")]
+pub mod tagged;
+
+pub mod compare;
+#[cfg(feature = "full")]
+pub mod resolver;
+
 pub mod case;
 pub mod locate;
 

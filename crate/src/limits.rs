@@ -46,6 +46,11 @@ pub const MESSAGE_SIZE: Limit =
     Limit { max: 64 * MIB, refusal: "The record or message is larger than the limit of 64 MiB." };
 pub const VALUE_DEPTH: Limit =
     Limit { max: 1000, refusal: "The value is nested deeper than the limit of 1,000 levels." };
+/// Google's own libraries stop at the same depth.
+pub const PROTOBUF_DEPTH: Limit = Limit {
+    max: 100,
+    refusal: "The message is nested deeper than the limit of 100 levels, which Protobuf's own libraries have too.",
+};
 pub const JSON_OUTPUT: Limit =
     Limit { max: 256 * MIB, refusal: "The message's JSON would be larger than the limit of 256 MiB." };
 pub const EMPTY_VALUES: Limit = Limit {
@@ -77,6 +82,8 @@ pub const LISTED_SCHEMAS: usize = 20;
 pub const OFFERED_RUN: usize = 1 << 16;
 /// Layers of quotes and escapes around pasted bytes.
 pub const QUOTINGS: usize = 3;
+/// Folders above those that a `.proto` file's path names, in which the root of its imports is sought.
+pub const IMPORT_ROOT_HEIGHT: usize = 8;
 /// Words offered at once, and the types that are looked at for them.
 pub const COMPLETIONS: usize = 5000;
 pub const COMPLETED_TYPES: usize = 100;

@@ -1,9 +1,9 @@
 //! Mistakes and findings as JavaScript receives them, with ranges that an editor understands. This is the one
 //! place where offsets become UTF-16.
 
+use crate::compare::Comparison;
 use crate::compat::{Change, Finding, NotRename, Severity};
 use crate::error::{Error, ErrorKind, Remedy};
-use crate::plan::Plan;
 use crate::schema::{FileRole, MistakeLevel, Schema, SchemaFile, Syntax, Use};
 use crate::syntax::{outer_edit, repair_title};
 use crate::text::{Edit, LineIndex, Span};
@@ -83,6 +83,8 @@ pub struct FindingView {
     /// The two fields, if it guesses or asks whether one is the other renamed.
     #[tsify(type = "[string, string] | undefined")]
     pub rename: Option<NotRename>,
+    /// Whether it may have fixes. Most notes need none.
+    pub is_fixable: bool,
     pub writer_range: Range,
     pub reader_range: Range,
 }
@@ -146,7 +148,9 @@ pub fn contents(schema: &Schema) -> Contents {
     };
     Contents {
         types: schema.type_names(),
-        lists_types: schema.types.len() > 1 && (listed > 1 || schema.files[0].syntax != Syntax::Json),
+        lists_types: schema.types.len() > 1
+            && !schema.is_whole_file()
+            && (listed > 1 || schema.files[0].syntax != Syntax::Json),
         default_root: schema.default_root.map(|id| schema.node(id).tag().to_owned()),
         files: schema.files.iter().map(file).collect(),
     }
@@ -188,15 +192,17 @@ pub fn schema_problems(schema: &Schema, pane: Pane) -> Vec<Problem> {
     problems.collect()
 }
 
-pub fn finding_view(plan: &Plan, finding: &Finding) -> FindingView {
+pub fn finding_view(comparison: &Comparison, finding: &Finding) -> FindingView {
+    let [writer, reader] = comparison.schemas();
     FindingView {
         rule: finding.rule.id(),
         severity: finding.rule.severity(),
         path: finding.path.clone(),
         message: finding.message.clone(),
         change: finding.change.clone(),
-        rename: finding.rename(plan),
-        writer_range: schema_range(&plan.writer, Pane::Writer, finding.writer_span),
-        reader_range: schema_range(&plan.reader, Pane::Reader, finding.reader_span),
+        rename: comparison.as_avro().and_then(|resolution| finding.rename(&resolution.plan)),
+        is_fixable: finding.rule.is_fixable(),
+        writer_range: schema_range(writer, Pane::Writer, finding.writer_span),
+        reader_range: schema_range(reader, Pane::Reader, finding.reader_span),
     }
 }

@@ -2,7 +2,7 @@
 //! built WebAssembly.
 
 use avro_playground::case::Case;
-use avro_playground::compat::Comparison;
+use avro_playground::compare::Comparison;
 use avro_playground::dialect::{Dialect, InputDialect};
 use avro_playground::report::Evaluation;
 use avro_playground::schema::Schema;
@@ -60,8 +60,8 @@ fn resolves() {
 fn explains_every_incompatibility() {
     for row in rows("compat") {
         let comparison = Comparison::new(&schema(&row, "writer"), &schema(&row, "reader")).unwrap();
-        assert_eq!(row["compatible"], comparison.plan.is_compatible(), "{}", row["id"]);
-        if let Some(finding) = comparison.findings.first().filter(|_| row["compatible"] == false) {
+        assert_eq!(row["compatible"], comparison.is_compatible(), "{}", row["id"]);
+        if let Some(finding) = comparison.findings().first().filter(|_| row["compatible"] == false) {
             assert!(
                 comparison.witness(finding, Dialect::Avro).is_some()
                     && !comparison.fixes(finding, None).is_empty(),

@@ -1,7 +1,7 @@
 //! Two texts around a form feed, in IDL or whatever else people paste: reading, quick fixes, printing and fixes.
 //! The second can be imported by the first.
 #![no_main]
-use avro_playground::compat::Comparison;
+use avro_playground::compare::Comparison;
 use avro_playground::load::{Root, files};
 use avro_playground::locate::{Pane, schema_problems};
 use avro_playground::schema::{Schema, SchemaText};
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(printed.canonical_form(), reader.canonical_form());
     }
     let Ok(comparison) = Comparison::new(&writer, &reader) else { return };
-    for finding in comparison.findings.iter().take(3) {
+    for finding in comparison.findings().iter().take(3) {
         comparison.fixes(finding, None);
     }
 });

@@ -58,7 +58,10 @@ async function gather(read: Read, checked: string[], references: string[]): Prom
     });
     for (const file of found) files.push(file);
     const imported = found.flatMap(({ name, text }) => importedPaths({ path: name, text }));
-    names = imported.filter((name) => !seen.has(name) && seen.add(name));
+    names = imported
+      .filter((places) => !places.some((name) => own.has(name)))
+      .flat()
+      .filter((name) => !seen.has(name) && seen.add(name));
   }
   return files;
 }
@@ -70,7 +73,7 @@ async function schemasIn(folder: string): Promise<string[]> {
 
 function noSchemas(folder: string): Refusal {
   const why =
-    "This folder has no .avsc, .avdl or .avpr files, but for any that git ignores. Give the folder that holds the schemas.";
+    "This folder has no .avsc, .avdl, .avpr or .proto files, but for any that git ignores. Give the folder that holds the schemas.";
   return new Refusal(printable(`${folder}: error: ${why}`));
 }
 

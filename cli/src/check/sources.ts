@@ -29,6 +29,9 @@ export interface Options {
   "old-root"?: string;
 }
 
+/** With no root, a `.proto` is checked whole. Avro has no such root, and so takes its default. */
+const WHOLE_FILE = "*";
+
 function namesOf({ paths: [candidate = "", ...paths], references }: Source): FileNames {
   const texts = references.map((file) => (typeof file === "string" ? file : file.text));
   return {
@@ -43,7 +46,7 @@ export async function checkVersions(given: string[], options: Options): Promise<
   const compared = await readTexts(order.map((index) => given[index] as string));
   const [references, oldReferences] = [await readAll(options.ref), await readAll(options["old-ref"])];
   const [older, newest] = [compared.slice(0, -1), compared.at(-1) as Text];
-  const source = { ...(await withReferences(newest, references, compared)), root };
+  const source = { ...(await withReferences(newest, references, compared)), root, preferredRoot: WHOLE_FILE };
   // Old versions are as they are, mistakes and all. The new one must be right.
   const candidate = parseSchema(source, { lenient: false, quiet: true });
   const sources: Source[] = [];
@@ -52,7 +55,11 @@ export async function checkVersions(given: string[], options: Options): Promise<
     fallback.push(...references.filter((file) => [folderOf(newest), folderOf(file)].includes(folderOf(old))));
     const remedies = { ...REMEDIES, references: "--old-ref", root: "--old-root" };
     const search = { named, fallback, compared, remedies, standIn: standInsFor(old, named, source) };
-    sources.push({ ...(await withTypes(old, search)), root: options["old-root"], preferredRoot: root });
+    sources.push({
+      ...(await withTypes(old, search)),
+      root: options["old-root"],
+      preferredRoot: root ?? WHOLE_FILE,
+    });
   }
   const versions = sources.map((old) => parseSchema(old, { quiet: true }));
   const names = { ...namesOf(source), versions: older.map(({ path }) => nameOf(path)) };

@@ -3,6 +3,7 @@ import {
   type Case,
   type Decoded,
   decodeMessages,
+  evaluate,
   messageInFile,
   printable,
 } from "avro-playground";
@@ -10,7 +11,7 @@ import { command, Refusal } from "../command.js";
 import { nameOf, readBytes, readTexts, withAdvice, write } from "../io.js";
 import { FRAMINGS, forReader, outputDialect, reader, ref, root } from "../options.js";
 import { sidesOf } from "../references.js";
-import { parseSchema, sidesAsCase } from "../source.js";
+import { lacksRoot, parseSchema, sidesAsCase } from "../source.js";
 
 const NOTATIONS = ["binary", "hex", "hexdump", "base64", "escapes", "array", "buffer"] as const;
 
@@ -22,7 +23,7 @@ function messageIn(input: Case, file: Buffer, place: string): Pick<Case, "bytes"
   } catch (error) {
     if (!(error instanceof AvroError) || error.kind === "limit") throw error;
     const advice =
-      error.kind === "ambiguous" ? "Choose with --from." : "If it is raw Avro, give --from binary.";
+      error.kind === "ambiguous" ? "Choose with --from." : "If it is raw bytes, give --from binary.";
     throw new Refusal(`${place}: error: ${error.message} ${advice}`);
   }
 }
@@ -55,7 +56,9 @@ export const decode = command({
       await readTexts(options.reader ? [writerPath, options.reader] : [writerPath]),
       options,
     );
-    for (const side of sides) side && parseSchema(side);
+    // In Protobuf a message's header can name the root, so that is settled once the message is here.
+    const isOpen = sides.some((side) => side && lacksRoot(side));
+    if (!isOpen) for (const side of sides) side && parseSchema(side);
     const base: Case = {
       ...sidesAsCase(...sides),
       output: options.dialect,
@@ -68,6 +71,9 @@ export const decode = command({
       options.from === "binary"
         ? { bytes: `"${file.toString("base64")}"`, notation: "base64" as const }
         : messageIn({ ...base, notation: options.from }, file, nameOf(path));
+    const root = isOpen && evaluate({ ...base, bytes, notation }).writer.name;
+    if (isOpen)
+      for (const side of sides) side && parseSchema({ ...side, preferredRoot: root || side.preferredRoot });
     let status = 0;
     for (const message of decodeMessages({ ...base, bytes, notation }))
       status = Math.max(status, await print(message, nameOf(path)));

@@ -1,7 +1,8 @@
 //! Joins each change to the findings that it causes, in both directions.
 
 use super::{ChangeKind, Difference, SchemaChange, diff};
-use crate::compat::{Comparison, Finding, Rule, Severity, Side, Spot, Verdict};
+use crate::compare::Comparison;
+use crate::compat::{Finding, Rule, Severity, Side, Spot, Verdict};
 use crate::error::Error;
 use crate::schema::Schema;
 use hashbrown::HashMap;
@@ -42,12 +43,18 @@ const SKIPS: Effect = Effect { verdict: Verdict::Reads, words: "skips it" };
 
 fn effect_of(rule: Rule) -> Effect {
     let (verdict, words) = match (rule, rule.severity()) {
-        (Rule::MissingSymbol | Rule::MissingBranch, _) => (Verdict::Breaks, "breaks on some values"),
+        (Rule::MissingSymbol | Rule::MissingBranch | Rule::UnreadableValue, _) => {
+            (Verdict::Breaks, "breaks on some values")
+        }
         (_, Severity::Breaks) => (Verdict::Breaks, "breaks"),
         (Rule::ProbableRename, _) => (Verdict::Loses, "may lose data"),
         (_, Severity::Loses) => (Verdict::Loses, "loses data"),
-        (Rule::FieldDropped, _) => return SKIPS,
-        (Rule::FieldDefaulted | Rule::PossibleRename, _) => (Verdict::Reads, "takes the default"),
+        (Rule::FieldDropped | Rule::NotReserved, _) => return SKIPS,
+        (Rule::JsonRename, _) => (Verdict::Reads, "reads it, but not as JSON"),
+        (Rule::OpenEnumValue, _) => (Verdict::Reads, "keeps the number"),
+        (Rule::FieldDefaulted | Rule::PossibleRename | Rule::ReservedReused, _) => {
+            (Verdict::Reads, "takes the default")
+        }
         (Rule::FieldAliased, _) => (Verdict::Reads, "reads it by alias"),
         _ => (Verdict::Reads, "reads it"),
     };
@@ -58,7 +65,7 @@ fn without_findings(difference: &Difference) -> Effect {
     use ChangeKind::*;
     let words = match difference.kind {
         _ if difference.spots.is_empty() => "no effect",
-        Retyped | Renamed | Namespace | Symbols | Reordered => "reads it",
+        Retyped | Label | Oneof | Renamed | Namespace | Symbols | Reordered => "reads it",
         Default if difference.spots[0].1.is_empty() => "only for unknown symbols",
         Default => "only if the value is missing",
         _ => "no effect",
@@ -71,9 +78,13 @@ fn usual_cause(rule: Rule) -> Option<ChangeKind> {
     match rule {
         Rule::MissingSymbol | Rule::SymbolCollapse => Some(ChangeKind::Symbols),
         Rule::JavaBranch => Some(ChangeKind::Namespace),
+        Rule::NumberChanged => Some(ChangeKind::Number),
+        Rule::MissingRequired | Rule::PresenceLost => Some(ChangeKind::Label),
+        Rule::DefaultChanged => Some(ChangeKind::Default),
         Rule::FixedSize => Some(ChangeKind::Size),
         Rule::AliasCollision | Rule::JavaAlias => Some(ChangeKind::Aliases),
         Rule::NameMismatch
+        | Rule::JsonRename
         | Rule::MissingDefault
         | Rule::ProbableRename
         | Rule::PossibleRename
@@ -125,7 +136,7 @@ impl Table {
         let mut table = Self { rows, blamed: Default::default() };
         for (direction, comparison) in comparisons.into_iter().enumerate() {
             let Some(comparison) = comparison else { continue };
-            for (position, finding) in comparison.findings.iter().enumerate() {
+            for (position, finding) in comparison.findings().iter().enumerate() {
                 let blamed = table.attach(&index, (comparison, direction), finding, position);
                 table.blamed[direction].push(blamed);
             }
@@ -142,7 +153,10 @@ impl Table {
     }
 
     pub fn between(before: &Rc<Schema>, after: &Rc<Schema>) -> Result<Vec<ExplainedChange>, Error> {
-        let [backward, forward] = [Comparison::new(before, after)?, Comparison::new(after, before)?];
+        let [backward, forward] = [
+            Comparison::knowing(before, after, &[], Some(Side::Reader))?,
+            Comparison::knowing(after, before, &[], Some(Side::Writer))?,
+        ];
         let table = Self::new(before, after, [Some(&backward), Some(&forward)])?;
         Ok(table.rows.iter().map(|row| row.view(after)).collect())
     }
@@ -179,7 +193,7 @@ impl Table {
             self.rows[row].suffer(direction, effect_of(rule));
             self.rows[row].findings[direction].push(position);
         }
-        let written = comparison.written_spot(finding, newer);
+        let written = comparison.as_avro().and_then(|resolution| resolution.written_spot(finding, newer));
         let others = written.map(|spot| self.rows_at(index, &spot, rule, ChangeKind::Removed));
         for row in others.into_iter().flatten().filter(|row| !rows.contains(row)) {
             let is_lost = rule.severity() == Severity::Loses;

@@ -4,13 +4,14 @@
 mod attributes;
 mod branches;
 mod effects;
+mod tagged;
 mod trail;
 mod walk;
 
 pub use effects::{Effect, ExplainedChange, Table, TableRow};
-pub use walk::diff;
 
 use crate::compat::Spot;
+use crate::error::Error;
 use crate::schema::{NodeId, Schema};
 use crate::text::{Span, paths};
 use serde::Serialize;
@@ -23,7 +24,11 @@ pub enum ChangeKind {
     Added,
     Removed,
     Retyped,
-    /// By an alias.
+    /// These three are a Protobuf field's.
+    Number,
+    Label,
+    Oneof,
+    /// By an alias, or under one number.
     Renamed,
     Namespace,
     Size,
@@ -36,6 +41,7 @@ pub enum ChangeKind {
     /// A field's sort order.
     Order,
     Doc,
+    Reserved,
     /// Nothing differs here, yet there is a finding. Only a table has such a row.
     None,
 }
@@ -73,6 +79,14 @@ pub struct SchemaChange {
     pub after: Option<String>,
     /// What happened, in words that follow the name.
     pub description: String,
+}
+
+pub fn diff(before: &Schema, after: &Schema) -> Result<Vec<Difference>, Error> {
+    if before.is_avro() && after.is_avro() {
+        walk::diff(before, after)
+    } else {
+        tagged::diff([before, after])
+    }
 }
 
 /// `Order` and `lines[]` make `Order.lines[]`.

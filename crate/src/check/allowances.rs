@@ -34,9 +34,11 @@ impl Allowance {
             (Some(rule), _) if rule.severity() == Severity::Note => refuse(format!(
                 "`{id}` is a note, which never fails a check. Only a break or a deliberate loss can be allowed."
             )),
-            (Some(rule), None) if rule.severity() == Severity::Breaks => refuse(format!(
-                "A rule alone accepts only a deliberate loss, and `{id}` is a break. Name the one finding, as in `{id}:PATH`; each failure prints its own words."
-            )),
+            (Some(rule), None) if rule.severity() == Severity::Breaks && rule != Rule::RegistryRefusal => {
+                refuse(format!(
+                    "A rule alone accepts only a deliberate loss, and `{id}` is a break. Name the one finding, as in `{id}:PATH`; each failure prints its own words."
+                ))
+            }
             (Some(rule), _) => Ok(Self { words: words.to_owned(), rule, place: place.map(str::to_owned) }),
         }
     }

@@ -5,7 +5,7 @@ use super::patch::{copies_type, patches};
 use super::{CheckedFinding, Pair, PairView, Subject};
 use crate::case::Case;
 use crate::changes::TableRow;
-use crate::compat::{Finding, RegistryAnswer, Rule, Severity};
+use crate::compat::{Finding, RegistryAnswer, Severity};
 use crate::dialect::{Dialect, InputDialect};
 use hashbrown::HashSet;
 
@@ -14,6 +14,7 @@ pub struct Compared<'a> {
     pub pair: &'a Pair,
     pub title: &'a str,
     pub findings: Vec<Found<'a>>,
+    pub refusals: Vec<Allowable>,
 }
 
 pub struct Found<'a> {
@@ -29,7 +30,13 @@ impl<'a> Compared<'a> {
             allowable: subject.allowable(pair, finding, is_one_schema),
             row: subject.table(pair).and_then(|table| table.row_to_blame(pair.direction as usize, position)),
         };
-        Self { subject, pair, title, findings: pair.numbered_findings().map(found).collect() }
+        Self {
+            subject,
+            pair,
+            title,
+            findings: pair.numbered_findings().map(found).collect(),
+            refusals: subject.refusals(pair),
+        }
     }
 
     pub fn checked(
@@ -61,15 +68,43 @@ impl<'a> Compared<'a> {
         }
     }
 
-    pub fn view(&self, findings: Vec<CheckedFinding>, is_repository: bool) -> PairView {
+    /// The registry's answer, and whether its refusal has been accepted.
+    fn answer(
+        &'a self,
+        findings: &[CheckedFinding],
+        acceptance: &Acceptance<'a>,
+        is_repository: bool,
+    ) -> (Option<RegistryAnswer>, bool) {
+        let mut answer = self.pair.registry.clone();
+        // A finding that is allowed takes with it the registry's refusal, which is for the same thing.
+        if self.refusals.is_empty() {
+            return (answer, findings.iter().any(|it| it.allowed && it.severity == Severity::Breaks));
+        }
+        let allowed = self.findings.iter().zip(findings).filter(|(_, checked)| checked.allowed);
+        let places: HashSet<_> = allowed.map(|(found, _)| Some(found.finding.reader_span)).collect();
+        for (error, allowable) in answer.iter_mut().flat_map(|answer| &mut answer.errors).zip(&self.refusals)
+        {
+            let is_open = !acceptance.accepts(allowable) && !places.contains(&error.span);
+            error.allowance = is_open.then(|| acceptance.words_for(allowable, !is_repository));
+        }
+        let is_excused =
+            answer.iter().flat_map(|answer| &answer.errors).all(|error| error.allowance.is_none());
+        (answer, is_excused)
+    }
+
+    pub fn view(
+        &'a self,
+        findings: Vec<CheckedFinding>,
+        acceptance: &Acceptance<'a>,
+        is_repository: bool,
+    ) -> PairView {
         let Self { subject, pair, .. } = *self;
         let invalid = pair
             .registry
             .as_ref()
             .filter(|_| !is_repository)
             .and_then(|_| RegistryAnswer::invalid(&subject.check.new));
-        // A break that is allowed takes with it the registry's refusal, which is for the same thing.
-        let is_excused = findings.iter().any(|it| it.allowed && it.severity == Severity::Breaks);
+        let (answer, is_excused) = self.answer(&findings, acceptance, is_repository);
         let rows = subject.table(pair).into_iter().flat_map(|table| table.changed_rows());
         PairView {
             title: self.title.to_owned(),
@@ -81,8 +116,8 @@ impl<'a> Compared<'a> {
             ok: invalid.is_none()
                 && (is_excused || !pair.is_refused())
                 && !findings.iter().any(|it| it.fails),
-            compatible: pair.comparison.plan.is_compatible(),
-            registry: invalid.or_else(|| pair.registry.clone()),
+            compatible: pair.comparison.is_compatible(),
+            registry: invalid.or(answer),
             findings,
             changes: rows.map(|row| row.difference.view(&subject.check.new)).collect(),
             case: None,
@@ -91,7 +126,7 @@ impl<'a> Compared<'a> {
 
     pub fn explain(&self, position: usize, taken_names: &HashSet<String>, checked: &mut CheckedFinding) {
         let (comparison, finding) = (&self.pair.comparison, self.findings[position].finding);
-        if finding.rule.severity() == Severity::Note && finding.rule != Rule::PossibleRename {
+        if !finding.rule.is_fixable() {
             return;
         }
         let witness = comparison.witness(finding, Dialect::Avro);
@@ -104,21 +139,28 @@ impl<'a> Compared<'a> {
     }
 
     pub fn case(&self, view: &PairView) -> Case {
-        let (plan, failing) = (&self.pair.comparison.plan, view.findings.iter().filter(|it| it.fails));
-        let record = failing.filter_map(|it| it.witness.clone()).next();
+        let failing = self.findings.iter().zip(&view.findings).filter(|(_, checked)| checked.fails);
+        let (finding, record) =
+            failing.filter_map(|(found, it)| Some((found.finding, it.witness.clone()?))).next().unzip();
         Case {
-            newer: Some(self.pair.newer()),
             not_renames: self.subject.check.not_renames.clone(),
             input: if record.is_some() { InputDialect::Avro } else { InputDialect::default() },
             record: record.unwrap_or_default(),
-            ..Case::of(&plan.writer, &plan.reader)
+            ..self.pair.case(finding)
         }
     }
 
-    /// Lower is nearer to the cause: the type itself, then its file, then a schema that uses it.
-    pub fn distance(&self, found: &Found) -> (bool, bool, usize) {
+    /// Lower is nearer to the cause: the type itself, then its file, then a schema that uses it. Last is one in
+    /// which no record can show it.
+    pub fn distance(&self, found: &Found) -> (bool, bool, bool, usize) {
         let (difference, new) = (found.row.map(|row| &row.difference), &self.subject.check.new);
         let is_elsewhere = difference.is_some_and(|it| it.spans[1].file > 0);
-        (difference.is_some_and(|it| it.owner != Some(new.root.node)), is_elsewhere, found.finding.path.len())
+        let is_unshown = !new.is_avro() && self.pair.comparison.rooted_at(found.finding).is_none();
+        (
+            is_unshown,
+            difference.is_some_and(|it| it.owner != Some(new.root.node)),
+            is_elsewhere,
+            found.finding.path.len(),
+        )
     }
 }

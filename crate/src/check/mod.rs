@@ -17,9 +17,9 @@ pub use report::{ReportOptions, Reporter};
 pub use shapes::*;
 pub use subject::{FileNames, Subject};
 
-use crate::compat::{
-    Comparison, Finding, FindingKey, NotRename, RegistryAnswer, Severity, Side, Verdict, registry_answer,
-};
+use crate::case::Case;
+use crate::compare::{Comparison, registry_answer};
+use crate::compat::{Finding, FindingKey, NotRename, RegistryAnswer, Severity, Side, Verdict};
 use crate::error::Error;
 use crate::schema::Schema;
 use hashbrown::HashSet;
@@ -69,14 +69,17 @@ pub struct Check {
 /// `old` is oldest first.
 pub fn check(old: &[Rc<Schema>], new: &Rc<Schema>, policy: Policy) -> Result<Check, Error> {
     let pair = |against, direction, other: &Rc<Schema>, today: Option<&Comparison>| {
-        let (writer, reader) = if direction == Direction::Backward { (other, new) } else { (new, other) };
-        let known = today
-            .iter()
-            .flat_map(|today| today.findings.iter().flat_map(|finding| finding.keys(&today.plan)));
+        let (writer, reader, newer) = if direction == Direction::Backward {
+            (other, new, Side::Reader)
+        } else {
+            (new, other, Side::Writer)
+        };
+        let known =
+            today.iter().flat_map(|today| today.findings().iter().flat_map(|finding| today.keys(finding)));
         Ok(Pair {
             against,
             direction,
-            comparison: Comparison::knowing(writer, reader, &policy.not_renames)?,
+            comparison: Comparison::knowing(writer, reader, &policy.not_renames, Some(newer))?,
             registry: matches!(against, Against::Version(_)).then(|| registry_answer(writer, reader)),
             known: known.collect(),
         })
@@ -106,10 +109,9 @@ impl Pair {
     }
 
     fn numbered_findings(&self) -> impl Iterator<Item = (usize, &Finding)> {
-        let is_new = |finding: &Finding| {
-            finding.keys(&self.comparison.plan).iter().any(|key| !self.known.contains(key))
-        };
-        let all = self.comparison.findings.iter().enumerate();
+        let is_new =
+            |finding: &Finding| self.comparison.keys(finding).iter().any(|key| !self.known.contains(key));
+        let all = self.comparison.findings().iter().enumerate();
         all.filter(move |(_, finding)| {
             self.known.is_empty() || finding.rule.severity() == Severity::Breaks || is_new(finding)
         })
@@ -120,6 +122,14 @@ impl Pair {
             true => self.comparison.verdict(),
             false => Verdict::Reads,
         }
+    }
+
+    /// The case that shows `finding`, or else the two schemas.
+    pub fn case(&self, finding: Option<&Finding>) -> Case {
+        let rooted = finding.and_then(|finding| self.comparison.rooted_at(finding));
+        let [writer, reader] =
+            rooted.as_ref().map_or(self.comparison.schemas().map(|it| &**it), <[_; 2]>::each_ref);
+        Case { newer: Some(self.newer()), ..Case::of(writer, reader) }
     }
 
     pub fn is_refused(&self) -> bool {

@@ -96,12 +96,14 @@ impl Reporter {
             pairs.map(move |pair| Compared::new(subject, pair, is_one_schema))
         });
         let compared: Vec<Compared> = compared.collect();
-        let all = compared.iter().flat_map(|each| &each.findings).map(|found| &found.allowable);
+        let all = compared
+            .iter()
+            .flat_map(|each| each.findings.iter().map(|found| &found.allowable).chain(&each.refusals));
         let grave: Vec<&Allowable> = all.filter(|it| it.rule.severity() != Severity::Note).collect();
         let acceptance = Acceptance::new(&allowances, &grave);
         let views = compared.iter().map(|each| {
             let findings = each.findings.iter().map(|found| each.checked(found, &acceptance, is_one_schema));
-            each.view(findings.collect(), self.is_repository)
+            each.view(findings.collect(), &acceptance, self.is_repository)
         });
         let mut views: Vec<PairView> = views.collect();
         let causes = causes(&compared, &views);

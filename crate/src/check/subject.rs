@@ -3,7 +3,8 @@
 use super::allowances::Allowable;
 use super::{Against, Check, Direction, Pair};
 use crate::changes::{Table, TableRow, member_of};
-use crate::compat::{Advice, Comparison, Finding, Side, advice};
+use crate::compare::Comparison;
+use crate::compat::{Advice, Finding, RegistryError, Rule, Side, advice};
 use crate::error::Error;
 use crate::locate::{Pane, schema_range};
 use crate::schema::{Schema, SchemaText};
@@ -80,19 +81,27 @@ impl Subject {
             let (against, new) = (Against::Version(check.old.len() - 1), &check.new);
             let (known, mut unchecked) = (comparisons(against), [None, None]);
             for (side, (writer, reader)) in [(old, new), (new, old)].into_iter().enumerate() {
-                let compare = || Comparison::knowing(writer, reader, &check.not_renames);
+                let compare = || {
+                    Comparison::knowing(
+                        writer,
+                        reader,
+                        &check.not_renames,
+                        Some([Side::Reader, Side::Writer][side]),
+                    )
+                };
                 unchecked[side] = known[side].is_none().then(compare).transpose()?;
             }
             let both = [0, 1].map(|side| known[side].or(unchecked[side].as_ref()));
             let table = Table::new(old, new, both)?;
             let changed = both[0].zip(both[1]).filter(|_| !table.rows.is_empty());
-            rollout = changed.map(|both| advice(Side::Reader, both.into()));
+            rollout =
+                changed.map(|(backward, forward)| advice(Side::Reader, [backward.fare(), forward.fare()]));
             tables.push((against, table));
         }
         for pair in &check.pairs {
             if tables.iter().all(|(against, _)| *against != pair.against) {
-                let plan = &pair.comparison.plan;
-                let [old, new] = pair.newer().old_and_new(&plan.writer, &plan.reader);
+                let [writer, reader] = pair.comparison.schemas();
+                let [old, new] = pair.newer().old_and_new(writer, reader);
                 tables.push((pair.against, Table::new(old, new, comparisons(pair.against))?));
             }
         }
@@ -138,6 +147,27 @@ impl Subject {
     pub fn place(&self, span: Span) -> (String, u32, u32) {
         let range = schema_range(&self.check.new, Pane::Reader, span);
         (self.paths[span.file as usize].clone(), range.line, range.column)
+    }
+
+    /// One for each of the registry's errors. Those for Protobuf need not have a finding, so each can be allowed.
+    pub fn refusals(&self, pair: &Pair) -> Vec<Allowable> {
+        let errors =
+            pair.registry.iter().filter(|_| !self.check.new.is_avro()).flat_map(|answer| &answer.errors);
+        let allowable = |error: &RegistryError| {
+            let place = error.location.trim_start_matches(['#', '/']).replace('/', ".");
+            let (exact, place) = (
+                format!("{}:{place}", self.paths[0]),
+                if place.is_empty() { "package".to_owned() } else { place },
+            );
+            Allowable {
+                rule: Rule::RegistryRefusal,
+                exact,
+                short_place: place.clone(),
+                path: place.clone(),
+                place,
+            }
+        };
+        errors.map(allowable).collect()
     }
 
     pub fn allowable(&self, pair: &Pair, finding: &Finding, is_one_schema: bool) -> Allowable {

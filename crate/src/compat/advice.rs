@@ -1,7 +1,6 @@
 //! The registry's word for a change, and the order to roll it out in. Both depend on which schema is the
 //! newer, which is never guessed: the wrong order is what causes the outage.
 
-use super::Comparison;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -12,6 +11,12 @@ pub enum Side {
     Reader,
 }
 
+impl Side {
+    pub fn other(self) -> Self {
+        if self == Self::Reader { Self::Writer } else { Self::Reader }
+    }
+}
+
 /// How one schema fares with another's data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -19,6 +24,13 @@ pub enum Verdict {
     Reads,
     Loses,
     Breaks,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fare {
+    pub verdict: Verdict,
+    /// Whether the verdict would be `Reads` but for guesses that fields were renamed.
+    pub is_guess: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -33,7 +45,7 @@ pub struct Advice {
 }
 
 /// `forth` is the reader with the writer's data, and `back` the reverse. Covers both cases if `newer` is unset.
-pub fn advise(forth: &Comparison, back: &Comparison, newer: Option<Side>) -> Vec<Advice> {
+pub fn advise(forth: Fare, back: Fare, newer: Option<Side>) -> Vec<Advice> {
     let cases = [(Side::Reader, forth, back), (Side::Writer, back, forth)];
     let wanted = cases.into_iter().filter(|(side, ..)| newer.is_none_or(|newer| newer == *side));
     wanted
@@ -52,9 +64,9 @@ fn rollout(verdicts: [Verdict; 2]) -> (&'static str, &'static str) {
 }
 
 /// `both` is new code with old data, then old code with new data.
-pub fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
+pub fn advice(newer: Side, both: [Fare; 2]) -> Advice {
     use Verdict::*;
-    let verdicts = both.map(Comparison::verdict);
+    let verdicts = both.map(|each| each.verdict);
     let (level, word) = match verdicts {
         [Breaks, Breaks] => ("neither", "Neither backward nor forward compatible"),
         [_, Breaks] => ("backward", "Backward compatible"),
@@ -62,13 +74,13 @@ pub fn advice(newer: Side, both: [&Comparison; 2]) -> Advice {
         _ => ("full", "Fully compatible"),
     };
     let (order, action) = rollout(verdicts);
-    let action = match rollout(both.map(|each| if each.is_guess() { Reads } else { each.verdict() })) {
+    let action = match rollout(both.map(|each| if each.is_guess { Reads } else { each.verdict })) {
         (same, _) if same == order => action[..1].to_ascii_uppercase() + &action[1..],
         (_, otherwise) => format!("If a field was renamed, {action}; if not, {otherwise}"),
     };
-    let fares = |comparison: &Comparison, whose: &str| match comparison.verdict() {
+    let fares = |fare: Fare, whose: &str| match fare.verdict {
         Reads => format!("reads {whose} data"),
-        Loses if comparison.is_guess() => format!("may lose a field of {whose} data"),
+        Loses if fare.is_guess => format!("may lose a field of {whose} data"),
         Loses => format!("reads {whose} data with losses"),
         Breaks => format!("cannot read {whose} data"),
     };

@@ -21,7 +21,8 @@ pub struct Finding {
     pub change: Option<Change>,
     pub writer_span: Span,
     pub reader_span: Span,
-    pub(super) step: StepId,
+    /// A step of the plan, or for a tagged format the position of its cause.
+    pub(crate) step: StepId,
     /// The fields concerned, when the step is a record. For unions and enums, see `indexes`.
     pub(super) writer_field: Option<usize>,
     pub(super) reader_field: Option<usize>,
@@ -36,6 +37,39 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// `predicate` follows the path in the sentence. `spans` are the writer's and the reader's.
+    pub(crate) fn new(rule: Rule, path: String, predicate: &str, spans: [Span; 2], step: StepId) -> Self {
+        let message = if path.is_empty() {
+            ["The top-level value ", predicate, "."].concat()
+        } else {
+            ["`", &path, "` ", predicate, "."].concat()
+        };
+        let (change, writer_field, reader_field, indexes, example, is_likely_rename, java) =
+            Default::default();
+        let [writer_span, reader_span] = spans;
+        Self {
+            rule,
+            path,
+            message,
+            change,
+            writer_span,
+            reader_span,
+            step,
+            writer_field,
+            reader_field,
+            indexes,
+            example,
+            is_likely_rename,
+            java,
+        }
+    }
+
+    /// `sides` are what the writer and the reader have there.
+    #[cfg(feature = "full")]
+    pub(crate) fn key(&self, sides: [String; 2], choice: Option<String>) -> FindingKey {
+        FindingKey { rule: self.rule, path: self.path.clone(), sides, choice, becomes: None }
+    }
+
     /// The two fields, if it rests on a guess that one is the other renamed.
     pub fn rename(&self, plan: &Plan) -> Option<NotRename> {
         let is_guess = matches!(self.rule, Rule::ProbableRename | Rule::PossibleRename);
@@ -121,7 +155,6 @@ fn place(schema: &Schema, of: Use) -> Span {
 }
 
 impl Finder<'_> {
-    /// `predicate` follows the path in the sentence.
     fn report(
         &mut self,
         rule: Rule,
@@ -132,29 +165,10 @@ impl Finder<'_> {
         let written = writer_field.map(|index| &writer.fields(step.writer.node)[index]);
         let read = reader_field.map(|index| &reader.fields(step.reader.node)[index]);
         let path = self.routes.path(self.plan, self.id, read.or(written).map(|field| field.name.as_str()));
-        let message = if path.is_empty() {
-            ["The top-level value ", predicate, "."].concat()
-        } else {
-            ["`", &path, "` ", predicate, "."].concat()
-        };
         let writer_span = written.map_or_else(|| place(writer, step.writer), |field| field.span);
         let reader_span = read.map_or_else(|| place(reader, step.reader), |field| field.span);
-        let (step, indexes) = (self.id, Vec::new());
-        self.found.push_mut(Finding {
-            rule,
-            path,
-            message,
-            change: None,
-            writer_span,
-            reader_span,
-            step,
-            writer_field,
-            reader_field,
-            indexes,
-            example: None,
-            is_likely_rename: false,
-            java: None,
-        })
+        let finding = Finding::new(rule, path, predicate, [writer_span, reader_span], self.id);
+        self.found.push_mut(Finding { writer_field, reader_field, ..finding })
     }
 
     /// Each of these takes the place of the notes that would call the same thing harmless.

@@ -21,10 +21,16 @@ pub struct RegistryAnswer {
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct RegistryError {
     pub kind: &'static str,
-    /// A JSON pointer into the reader, except that a union's index is the writer's.
+    /// For Avro, a JSON pointer into the reader, except that a union's index is the writer's.
     pub location: String,
     /// The registry's `additionalInfo`.
     pub detail: String,
+    /// For Protobuf, what to give to `--allow` to accept it, if a check has not accepted it already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowance: Option<String>,
+    /// For Protobuf, what it is about in the reader.
+    #[serde(skip)]
+    pub span: Option<crate::text::Span>,
 }
 
 type Errors = Vec<Rc<RegistryError>>;
@@ -57,7 +63,7 @@ impl Location<'_> {
 
     fn error(self, kind: &'static str, detail: String) -> Rc<RegistryError> {
         let location = if matches!(self, Self::Root) { "/".to_owned() } else { self.pointer() };
-        Rc::new(RegistryError { kind, location, detail })
+        Rc::new(RegistryError { kind, location, detail, allowance: None, span: None })
     }
 }
 

@@ -16,9 +16,9 @@ mod rules;
 mod walk;
 mod witness;
 
-pub use advice::{Advice, Side, Verdict, advice, advise};
+pub use advice::{Advice, Fare, Side, Verdict, advice, advise};
 pub use findings::{Change, Finding, FindingKey};
-pub use fixes::{Fix, Hunk};
+pub use fixes::{Fix, Hunk, edited, mistakes};
 pub use java_checker::{RegistryAnswer, RegistryError, registry_answer};
 #[cfg(feature = "full")]
 pub use places::Spot;
@@ -31,7 +31,8 @@ use crate::plan::Plan;
 use crate::schema::Schema;
 use std::rc::Rc;
 
-pub struct Comparison {
+/// How one Avro schema reads another's data.
+pub struct Resolution {
     pub plan: Plan,
     /// Breaks, then losses, then notes.
     pub findings: Vec<Finding>,
@@ -48,49 +49,16 @@ impl RegistryAnswer {
     }
 }
 
-impl Comparison {
-    pub fn new(writer: &Rc<Schema>, reader: &Rc<Schema>) -> Result<Self, Error> {
-        Self::knowing(writer, reader, &[])
-    }
-
-    pub fn knowing(
-        writer: &Rc<Schema>,
-        reader: &Rc<Schema>,
-        not_renames: &[NotRename],
-    ) -> Result<Self, Error> {
+impl Resolution {
+    pub fn new(writer: &Rc<Schema>, reader: &Rc<Schema>, not_renames: &[NotRename]) -> Result<Self, Error> {
         let plan = Plan::new(writer, Some(reader))?;
         let routes = walk::Routes::new(&plan);
         let findings = findings::find(&plan, &routes, not_renames);
         Ok(Self { findings, plan, routes, not_renames: not_renames.to_vec() })
     }
 
-    /// Whether the verdict would be `Reads` but for guesses that fields were renamed.
-    pub fn is_guess(&self) -> bool {
-        let mut grave = self.findings.iter().filter(|finding| finding.rule.severity() != Severity::Note);
-        self.verdict() == Verdict::Loses && grave.all(|finding| finding.rule == Rule::ProbableRename)
-    }
-
-    /// The registry parses a new version strictly before it compares. That is the reader, unless told.
-    pub fn registry(&self, newer: Option<Side>) -> RegistryAnswer {
-        let Plan { writer, reader, .. } = &self.plan;
-        RegistryAnswer::invalid(if newer == Some(Side::Writer) { writer } else { reader })
-            .unwrap_or_else(|| registry_answer(writer, reader))
-    }
-
     /// The writer's type that a finding is about, and the reader's field in it if there is one.
     pub fn subject_of(&self, finding: &Finding) -> (crate::schema::Use, Option<usize>) {
         (self.plan.step(finding.step).writer, finding.reader_field)
-    }
-
-    pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.rule.severity() == severity).count()
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        match (self.plan.is_compatible(), self.count(Severity::Loses)) {
-            (false, _) => Verdict::Breaks,
-            (true, 0) => Verdict::Reads,
-            (true, _) => Verdict::Loses,
-        }
     }
 }

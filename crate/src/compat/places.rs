@@ -2,7 +2,7 @@
 
 use super::java_reader::Cause;
 use super::walk::Edge;
-use super::{Comparison, Finding, Rule, Side};
+use super::{Finding, Resolution, Rule, Side};
 use crate::limits::PATH_STEPS;
 use crate::plan::{Origin, StepId};
 use crate::schema::NodeId;
@@ -17,7 +17,7 @@ impl Side {
     }
 }
 
-impl Comparison {
+impl Resolution {
     fn named_pair(&self, id: StepId, newer: Side) -> Option<[NodeId; 2]> {
         let step = self.plan.step(id);
         let (written, read) =

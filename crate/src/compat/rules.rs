@@ -42,6 +42,10 @@ rules! {
     FixedSize "fixed-size" Breaks,
     DecimalMismatch "decimal-mismatch" Breaks,
     AliasCollision "alias-collision" Breaks,
+    MissingRequired "missing-required" Breaks,
+    UnreadableValue "unreadable-value" Breaks,
+    OtherLanguage "other-language" Breaks,
+    RegistryRefusal "registry-refusal" Breaks,
     PrecisionLoss "precision-loss" Loses,
     LogicalChange "logical-change" Loses,
     ProbableRename "probable-rename" Loses,
@@ -50,6 +54,17 @@ rules! {
     JavaAlias "java-alias" Loses,
     JavaBranch "java-branch" Loses,
     JavaDefault "java-default" Loses,
+    NumberChanged "number-changed" Loses,
+    NumberReused "number-reused" Loses,
+    WireType "wire-type" Loses,
+    Narrowed "narrowed" Loses,
+    SignChanged "sign-changed" Loses,
+    Reinterpreted "reinterpreted" Loses,
+    LastValueWins "last-value-wins" Loses,
+    OneofJoined "oneof-joined" Loses,
+    EnumRenumbered "enum-renumbered" Loses,
+    UnknownEnumValue "unknown-enum-value" Loses,
+    DefaultChanged "default-changed" Loses,
     PossibleRename "possible-rename" Note,
     FieldDropped "field-dropped" Note,
     FieldDefaulted "field-defaulted" Note,
@@ -58,4 +73,17 @@ rules! {
     DecimalWidened "decimal-widened" Note,
     NamespaceMoved "namespace-moved" Note,
     PropertiesDiffer "properties-differ" Note,
+    NotReserved "not-reserved" Note,
+    ReservedReused "reserved-reused" Note,
+    JsonRename "json-rename" Note,
+    OpenEnumValue "open-enum-value" Note,
+    PresenceLost "presence-lost" Note,
+}
+
+impl Rule {
+    /// Whether fixes are sought for it. Most notes need none.
+    pub fn is_fixable(self) -> bool {
+        self.severity() != Severity::Note
+            || matches!(self, Self::PossibleRename | Self::NotReserved | Self::OpenEnumValue)
+    }
 }

@@ -1,7 +1,7 @@
 //! A witness: a small record, valid for the writer, that fails or changes at a finding's place.
 
 use super::walk::Edge;
-use super::{Comparison, Finding, Rule, Severity};
+use super::{Finding, Resolution, Rule, Severity};
 use crate::dialect::Dialect;
 use crate::json::quote;
 use crate::limits::{EXCERPT_LENGTH, PATH_STEPS};
@@ -30,7 +30,7 @@ impl Finding {
     }
 }
 
-impl Comparison {
+impl Resolution {
     /// `None` for a note, and when the writer has no value that reaches the place within the limits.
     pub fn witness(&self, finding: &Finding, dialect: Dialect) -> Option<Witness> {
         if finding.rule.severity() == Severity::Note {

@@ -45,6 +45,7 @@ impl Writer {
         dialect: InputDialect,
         sync: [u8; 16],
     ) -> Result<Self, Error> {
+        schema.as_avro("A container file")?;
         if let Some(mistake) = schema.first_mistake(MistakeLevel::Error) {
             let error = schema.explain(mistake);
             let message =

@@ -33,7 +33,12 @@ impl<O: Observer> Decoder<'_, O> {
             }
         }
         if !members.in_order {
-            reorder(&mut self.out, &mut self.scratch.bytes, printed, &self.scratch.ranges[base..]);
+            reorder(
+                &mut self.out,
+                &mut self.scratch.bytes,
+                printed,
+                self.scratch.ranges[base..].iter().copied(),
+            );
             self.scratch.ranges.truncate(base);
         }
         if members.reader_fields == 0 {

@@ -18,12 +18,17 @@ pub enum Role {
     Key,
     /// Bytes that are not part of a record, such as a header. Whoever adds the piece keeps its words.
     Other(u32),
+    /// Part of a message in a tagged format, whose own explanation has the piece at this position.
+    #[cfg(feature = "full")]
+    Tagged(u32),
 }
 
 impl Role {
     pub fn name(self) -> &'static str {
         match self {
             Self::Value | Self::Other(_) => "value",
+            #[cfg(feature = "full")]
+            Self::Tagged(_) => "value",
             Self::Length => "length",
             Self::Symbol => "symbol index",
             Self::Branch => "union branch",
@@ -36,12 +41,12 @@ impl Role {
 
     pub(super) fn expectation(self, label: &str) -> String {
         match self {
-            Self::Value | Self::Symbol | Self::Other(_) => format!("a value of `{label}`"),
             Self::Length => format!("the length of a `{label}`"),
             Self::Branch => format!("the branch index of `{label}`"),
             Self::Count => format!("a block count of `{label}`"),
             Self::BlockSize => format!("a block size of `{label}`"),
             Self::KeyLength | Self::Key => format!("a key of `{label}`"),
+            _ => format!("a value of `{label}`"),
         }
     }
 }

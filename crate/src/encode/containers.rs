@@ -107,7 +107,7 @@ impl<O: Observer> Encoder<'_, O> {
             self.observer.defaulted(&field.name);
             self.check_size()?;
         }
-        reorder(&mut self.out, &mut self.scratch.bytes, tail, &self.scratch.ranges[base..]);
+        reorder(&mut self.out, &mut self.scratch.bytes, tail, self.scratch.ranges[base..].iter().copied());
         self.scratch.ranges.truncate(base);
         Ok(())
     }

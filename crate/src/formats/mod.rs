@@ -15,6 +15,17 @@ pub struct Encoded {
     pub bytes: Vec<u8>,
 }
 
+/// None if the case has no whole record. One in Protobuf is given only as that and as JSON.
+pub fn of_case(evaluation: &crate::report::Evaluation) -> Result<Vec<Encoded>, Error> {
+    if let Some((json, bytes)) = evaluation.tagged_record() {
+        return Ok(vec![
+            Encoded { format: "JSON", bytes: json.into() },
+            Encoded { format: "Protobuf", bytes: bytes.into() },
+        ]);
+    }
+    evaluation.first_record().map_or(Ok(Vec::new()), |(plan, record)| in_every_format(plan, record))
+}
+
 /// `record` is one bare record of `plan`'s writer schema.
 pub fn in_every_format(plan: &Plan, record: &[u8]) -> Result<Vec<Encoded>, Error> {
     let json = plan.decode(record, Dialect::Plain)?;

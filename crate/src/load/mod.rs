@@ -5,6 +5,8 @@ mod defaults;
 mod definers;
 mod link;
 mod names;
+#[cfg(feature = "full")]
+mod proto;
 mod repairs;
 mod root;
 mod selection;
@@ -12,6 +14,8 @@ mod selection;
 mod set;
 
 pub use definers::{Definers, Definition};
+#[cfg(feature = "full")]
+pub use proto::matches as proto_matches;
 pub use root::Root;
 #[cfg(feature = "full")]
 pub use set::FileSet;
@@ -47,15 +51,11 @@ impl Schema {
                 false => syntax::read(file, index),
             };
         let read: Vec<Declarations> = (0..).zip(&mut files).map(read).collect();
-        let (roles, selection) = selection::select(&files, &read.iter().collect::<Vec<_>>());
-        files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
-        for &suspect in &selection.suspects {
-            files[suspect].role = files[suspect].role.max(FileRole::Used);
-        }
-        let mut schema = Self { files: files.into(), ..Self::default() };
-        let counts = link::link(&mut schema, read, selection);
-        defaults::check(&mut schema);
-        schema.mistakes.retain(|mistake| counts[mistake.span.file as usize]);
+        let mut schema = match files[0].syntax {
+            #[cfg(feature = "full")]
+            crate::schema::Syntax::Proto => proto::load(files, &read),
+            _ => Self::of_avro(files, read),
+        };
         root::choose(&mut schema, root);
         schema.mistakes.sort_by_cached_key(|mistake| mistake.span.position());
         // A long list still keeps the gravest mistake, since that decides the outcome.
@@ -65,6 +65,19 @@ impl Schema {
         schema
             .mistakes
             .retain(|_| index.next().is_some_and(|index| index < LISTED_PROBLEMS || Some(index) == decisive));
+        schema
+    }
+
+    fn of_avro(mut files: Vec<SchemaFile>, read: Vec<Declarations>) -> Self {
+        let (roles, selection) = selection::select(&files, &read.iter().collect::<Vec<_>>());
+        files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
+        for &suspect in &selection.suspects {
+            files[suspect].role = files[suspect].role.max(FileRole::Used);
+        }
+        let mut schema = Self { files: files.into(), ..Self::default() };
+        let counts = link::link(&mut schema, read, selection);
+        defaults::check(&mut schema);
+        schema.mistakes.retain(|mistake| counts[mistake.span.file as usize]);
         schema
     }
 
@@ -100,11 +113,23 @@ pub fn names_defined_in(text: &SchemaText) -> Vec<String> {
     nodes.iter().filter_map(Node::full_name).map(str::to_owned).collect()
 }
 
-/// The paths that an IDL text imports, from the same folder as its own name.
+/// The paths that a text imports, from the same folder as its own name.
+#[cfg(feature = "full")]
 pub fn imports_of(text: SchemaText) -> Vec<String> {
+    import_places(text).into_iter().filter_map(|places| places.into_iter().next()).collect()
+}
+
+/// For each import, the paths at which its file could be, the likeliest first.
+#[cfg(feature = "full")]
+pub fn import_places(text: SchemaText) -> Vec<Vec<String>> {
     let mut file = SchemaFile::new(text);
-    let imports = syntax::read(&mut file, 0).imports;
-    imports.iter().map(|import| crate::text::paths::resolve(&file.given.name, &import.path)).collect()
+    let (imports, name) = (syntax::read(&mut file, 0).imports, &file.given.name);
+    if file.syntax != crate::schema::Syntax::Proto {
+        return imports.iter().map(|import| vec![crate::text::paths::resolve(name, &import.path)]).collect();
+    }
+    let package = syntax::proto::heading(file.text(), 0).package;
+    let own = imports.iter().filter(|import| syntax::proto::builtin(&import.path).is_none());
+    own.map(|import| proto::places(name, &package, &import.path)).collect()
 }
 
 /// The files that no other imports or takes a type from, and so could be the schema of the whole set.

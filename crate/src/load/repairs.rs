@@ -4,7 +4,7 @@
 use super::Root;
 use crate::builds;
 use crate::limits::{LISTED_PROBLEMS, QUICK_FIX_TRIALS};
-use crate::schema::{Mistake, Schema, SchemaFile, SchemaText};
+use crate::schema::{Mistake, Schema, SchemaFile, SchemaText, WHOLE_FILE};
 use crate::syntax::{outer_edit, spell};
 use crate::text::{Edit, Span, apply_edits};
 
@@ -16,13 +16,15 @@ impl Schema {
             let text = apply_edits(&file.given.text, own.collect())?;
             let mut edited = SchemaFile::new(SchemaText { name: file.given.name.clone(), text });
             (edited.is_required, edited.rank) = (file.is_required, file.rank);
+            #[cfg(feature = "full")]
+            if edited.given == file.given {
+                edited.proto = file.proto.clone();
+            }
             Some(edited)
         });
-        let root = self.node(self.root.node).named().filter(|_| self.top != Some(self.root));
-        Some(Self::load(
-            files.collect::<Option<_>>()?,
-            root.map_or(Root::Default, |root| Root::Preferred(root.name.full())),
-        ))
+        let named = self.node(self.root.node).full_name().filter(|_| self.top != Some(self.root));
+        let root = named.or(self.is_whole_file().then_some(WHOLE_FILE));
+        Some(Self::load(files.collect::<Option<_>>()?, root.map_or(Root::Default, Root::Preferred)))
     }
 
     /// Each mistake, with the edits that repair it if they work. Every trial loads the schema again, so in a

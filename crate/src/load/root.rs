@@ -1,6 +1,6 @@
 //! Which of a text's types is the schema.
 
-use crate::schema::{Mistake, MistakeKind, NodeId, Schema, Use};
+use crate::schema::{Mistake, MistakeKind, NodeId, Schema, Use, WHOLE_FILE};
 use crate::text::Span;
 use hashbrown::HashSet;
 
@@ -56,11 +56,28 @@ impl Schema {
 
     pub fn types_left_out(&self) -> Vec<String> {
         let used: HashSet<&str> = self.uses().map(|id| self.node(id).tag()).collect();
-        self.type_names().into_iter().filter(|name| !used.contains(&**name)).collect()
+        // A `.proto` imports whole files for one type each, so only its own types are worth a word.
+        let own = self.types.iter().filter(|&&id| self.is_avro() || self.node(id).span.file == 0);
+        own.map(|&id| self.node(id).tag().to_owned())
+            .filter(|name| !used.contains(&**name) && !self.is_whole_file())
+            .collect()
     }
 
     fn use_of(&self, node: NodeId) -> Use {
         self.top.filter(|top| top.node == node).unwrap_or(Use { node, span: self.node(node).span })
+    }
+
+    /// The same, unless it is a whole file. Then it is the file's first message that no other uses.
+    pub fn with_one_root(&self) -> Self {
+        let unused = || self.default_root.or_else(|| self.unused_types().first().copied());
+        self.is_whole_file().then(unused).flatten().map_or_else(|| self.clone(), |node| self.with_root(node))
+    }
+
+    /// Like `with_one_root`, but a whole file takes the root of `other` if it has that type.
+    pub fn with_root_like(&self, other: &Self) -> Self {
+        let namesake =
+            self.is_whole_file().then(|| self.type_named(other.node(other.root.node).tag())).flatten();
+        namesake.map_or_else(|| self.with_one_root(), |node| self.with_root(node))
     }
 
     /// The same files, with another of their types as the schema.
@@ -70,6 +87,9 @@ impl Schema {
 
     /// By its full name, or by a short one that only it has.
     fn type_named(&self, name: &str) -> Option<NodeId> {
+        if name == WHOLE_FILE && !self.is_avro() {
+            return Some(self.nodes().len() as NodeId - 1);
+        }
         let types = || self.types.iter().copied();
         let mut namesakes =
             types().filter(|&id| self.node(id).named().is_some_and(|own| own.name.short() == name));
@@ -81,6 +101,14 @@ impl Schema {
 
 pub fn choose(schema: &mut Schema, root: Root) {
     let unused = if schema.top.is_some() { Vec::new() } else { schema.unused_types() };
+    // A message inside another is the root only by choice.
+    #[cfg(feature = "full")]
+    let unused = match &schema.tagged {
+        Some(model) if unused.iter().any(|&id| model.get(id).parent.is_none()) => {
+            unused.into_iter().filter(|&id| model.get(id).parent.is_none()).collect()
+        }
+        _ => unused,
+    };
     schema.default_root =
         schema.top.map(|top| top.node).or(unused.first().copied().filter(|_| unused.len() == 1));
     let chosen = match root {
@@ -94,6 +122,10 @@ pub fn choose(schema: &mut Schema, root: Root) {
         let kind = match root {
             Root::Named(root) => {
                 MistakeKind::UnknownRoot { root: root.to_owned(), types: schema.type_names() }
+            }
+            #[cfg(feature = "full")]
+            _ if unused.is_empty() && !schema.is_avro() => {
+                MistakeKind::Proto(crate::schema::ProtoMistake::NoMessages)
             }
             _ if unused.is_empty() => MistakeKind::NoTypes,
             _ => MistakeKind::RootNeeded(unused.iter().map(|&id| schema.node(id).tag().to_owned()).collect()),

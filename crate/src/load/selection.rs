@@ -137,6 +137,10 @@ impl<'a> Selector<'a> {
     }
 
     fn import(&mut self, from: usize, import: &Import) -> Option<usize> {
+        #[cfg(feature = "full")]
+        if self.files[from].syntax == Syntax::Proto {
+            return super::proto::matches(self.files, from, &import.path).first().copied();
+        }
         let file = self.find(from, import)?;
         let (keyword, span) = import.keyword;
         let meant = Import::keyword_for(self.files[file].syntax);

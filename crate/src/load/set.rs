@@ -3,7 +3,7 @@
 
 use super::Root;
 use super::selection::{Needs, needs_of_each};
-use crate::schema::{MistakeKind, MistakeLevel, Node, Schema, SchemaFile, SchemaText};
+use crate::schema::{MistakeKind, MistakeLevel, Node, Schema, SchemaFile, SchemaText, WHOLE_FILE};
 use crate::syntax::{self, Declarations};
 use hashbrown::HashSet;
 use std::rc::Rc;
@@ -22,6 +22,7 @@ impl FileSet {
             let read = match other.filter(|(set, at)| *set.text(*at) == file.given) {
                 Some((set, at)) => {
                     (file.syntax, file.is_kept) = (set.files[at].syntax, true);
+                    file.proto = set.files[at].proto.clone();
                     set.read[at].clone()
                 }
                 None => Rc::new(syntax::read(&mut file, 0)),
@@ -66,10 +67,10 @@ impl FileSet {
         suggested.dedup();
         let files = closure.iter().chain(&suggested).map(|&index| {
             let mut file = SchemaFile::new(self.text(index).clone());
-            file.is_kept = self.files[index].is_kept;
+            (file.is_kept, file.proto) = (self.files[index].is_kept, self.files[index].proto.clone());
             file
         });
-        let mut schema = Schema::load(files.collect(), Root::Default);
+        let mut schema = Schema::load(files.collect(), Root::Preferred(WHOLE_FILE));
         schema.mistakes.retain(|it| !matches!(it.kind, MistakeKind::RootNeeded(_) | MistakeKind::NoTypes));
         schema
     }

@@ -2,7 +2,7 @@
 
 mod connect;
 pub mod decimal;
-mod iso8601;
+pub mod iso8601;
 pub mod temporal;
 
 pub use connect::Connect;

@@ -1,10 +1,9 @@
 //! Tells a file that is a message from one that spells a message in text. Almost any text also reads as a run
 //! of Avro numbers, so what looks like text is taken for raw bytes only if it is exactly one record.
 
-use super::{Entry, Framing, Judge, Message, Notation, Readings};
+use super::{Entry, Evidence, Framing, Judge, Message, Notation};
 use crate::error::{Error, ErrorKind};
 use crate::limits::MESSAGE_SIZE;
-use crate::plan::Plan;
 use base64::Engine;
 use serde::Serialize;
 use tsify::Tsify;
@@ -48,10 +47,10 @@ impl MessageFile {
         Ok(Self { bytes, notation: Some(Notation::Base64), warning: warning.map(str::to_owned) })
     }
 
-    /// `plan` is the writer's own, if there is one to judge by. A `notation` says that the file is text.
+    /// A `notation` says that the file is text.
     pub fn read(
         file: &[u8],
-        plan: Option<&Plan>,
+        writer: Option<&dyn Evidence>,
         notation: Option<Notation>,
         framing: Option<Framing>,
     ) -> Result<Self, Error> {
@@ -59,9 +58,10 @@ impl MessageFile {
         if notation.is_none() && !looks_like_text(file) {
             return Self::raw(file, None);
         }
-        let readings =
-            plan.filter(|_| notation.is_none()).and_then(|plan| Readings::new(plan, file, framing).ok());
-        if readings.is_some_and(|readings| readings.best.is_one_record()) {
+        let is_record = |writer: &dyn Evidence| {
+            writer.fit(&Notation::Base64.spelling(file.to_vec(), None), framing).is_one_record
+        };
+        if notation.is_none() && writer.is_some_and(is_record) {
             let ascii: String = file
                 .iter()
                 .filter(|&&byte| byte.is_ascii() && is_printed(byte))
@@ -73,7 +73,7 @@ impl MessageFile {
                     && (fit.is_one_record
                         || file.is_ascii() && spelling.notation == Notation::Hex && spelling.cut.is_none())
             };
-            let paste = Judge { whole: &ascii, plan, notation: None, framing }.paste();
+            let paste = Judge { whole: &ascii, writer, notation: None, framing }.paste();
             let entries = paste.map(|paste| paste.entries).unwrap_or_default();
             let spelt = || entries.iter().filter_map(Entry::read);
             if let Some(text) = text.filter(|_| spelt().any(|it| it.fit.is_whole && it.fit.has_header)) {

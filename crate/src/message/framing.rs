@@ -125,6 +125,7 @@ impl Framing {
     /// The id that `schema` itself determines, for the framings that have one.
     pub fn id_of(self, schema: &Schema) -> Option<String> {
         match self {
+            _ if !schema.is_avro() => None,
             Self::SingleObject => Some(hex::encode(schema.crc64())),
             Self::ConfluentGuid => Some(Uuid::from_bytes(crate::confluent::guid(schema)).to_string()),
             _ => None,

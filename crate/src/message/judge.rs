@@ -4,7 +4,7 @@ use super::escapes::LOST;
 use super::literals::JAVA_ADDRESS;
 use super::notation::{Standing, spellings, trimmed};
 use super::{Framing, Notation, Payload, Readings, Spelling};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, InputDialect};
 use crate::error::{Error, ErrorKind, Remedy};
 use crate::limits::MESSAGE_SIZE;
 use crate::plan::Plan;
@@ -19,6 +19,14 @@ pub struct Fit {
     pub is_viable: bool,
     /// Whether they start with a header that chance would not give.
     pub has_header: bool,
+}
+
+/// What a writer's schema says of bytes that it may have written.
+pub trait Evidence {
+    fn fit(&self, spelling: &Spelling, framing: Option<Framing>) -> Fit;
+    /// The start of what the writer reads, to tell this reading from another.
+    fn preview(&self, spelling: &Spelling, framing: Option<Framing>, dialect: Dialect) -> Option<String>;
+    fn takes_json(&self, json: &str) -> bool;
 }
 
 pub struct Message {
@@ -36,8 +44,8 @@ pub struct Message {
 pub struct Judge<'a> {
     /// The whole paste, which errors point into.
     pub whole: &'a str,
-    /// The writer's own, if there is a usable writer schema to judge by.
-    pub plan: Option<&'a Plan>,
+    /// `None` if there is no usable writer schema to judge by.
+    pub writer: Option<&'a dyn Evidence>,
     pub notation: Option<Notation>,
     pub framing: Option<Framing>,
 }
@@ -51,11 +59,38 @@ impl Spelling {
         Readings::of(plan, &self.bytes, framing, self.cut.is_some())
     }
 
-    /// The start of what the writer reads, to tell this reading from another.
-    pub fn preview(&self, plan: &Plan, framing: Option<Framing>, dialect: Dialect) -> Option<String> {
-        let readings =
-            self.readings(plan, framing).ok().filter(|it| self.cut.is_none() && it.best.error.is_none())?;
-        Some(readings.best.preview(plan, &self.bytes, dialect))
+    fn has_apparent_header(&self) -> bool {
+        self.is_container() || Framing::apparent(&self.bytes).is_some()
+    }
+}
+
+/// For the writer's own plan.
+impl Evidence for Plan {
+    fn fit(&self, spelling: &Spelling, framing: Option<Framing>) -> Fit {
+        let has_header = spelling.has_apparent_header();
+        let Ok(Readings { best, .. }) = spelling.readings(self, framing) else {
+            return Fit { has_header, ..Fit::default() };
+        };
+        let is_whole = spelling.cut.is_none() && best.error.is_none();
+        let has_header = if is_whole { best.has_header() } else { has_header || best.has_header() };
+        Fit {
+            is_whole,
+            is_one_record: is_whole && best.records == 1,
+            is_viable: best.is_viable(),
+            has_header,
+        }
+    }
+
+    fn preview(&self, spelling: &Spelling, framing: Option<Framing>, dialect: Dialect) -> Option<String> {
+        let readings = spelling
+            .readings(self, framing)
+            .ok()
+            .filter(|it| spelling.cut.is_none() && it.best.error.is_none())?;
+        Some(readings.best.preview(self, &spelling.bytes, dialect))
+    }
+
+    fn takes_json(&self, json: &str) -> bool {
+        self.writer.encode(json, InputDialect::Auto).is_ok()
     }
 }
 
@@ -74,19 +109,8 @@ impl Judge<'_> {
     }
 
     fn fit(&self, spelling: &Spelling) -> Fit {
-        let has_header = spelling.is_container() || Framing::apparent(&spelling.bytes).is_some();
-        let Some(Ok(Readings { best, .. })) = self.plan.map(|plan| spelling.readings(plan, self.framing))
-        else {
-            return Fit { has_header, ..Fit::default() };
-        };
-        let is_whole = spelling.cut.is_none() && best.error.is_none();
-        let has_header = if is_whole { best.has_header() } else { has_header || best.has_header() };
-        Fit {
-            is_whole,
-            is_one_record: is_whole && best.records == 1,
-            is_viable: best.is_viable(),
-            has_header,
-        }
+        let unjudged = || Fit { has_header: spelling.has_apparent_header(), ..Fit::default() };
+        self.writer.map_or_else(unjudged, |writer| writer.fit(spelling, self.framing))
     }
 
     fn spellings(&self, text: &str) -> Result<Vec<Spelling>, Error> {
@@ -205,9 +229,9 @@ impl Message {
         self.rivals.iter().filter(|rival| rival.notation == notation).count() == 1
     }
 
-    fn ambiguity(&self, plan: &Plan, framing: Option<Framing>) -> Error {
-        let each =
-            self.rivals.iter().map(|rival| match (rival.preview(plan, framing, Dialect::Plain), rival.cut) {
+    fn ambiguity(&self, writer: &dyn Evidence, framing: Option<Framing>) -> Error {
+        let each = self.rivals.iter().map(|rival| {
+            match (writer.preview(rival, framing, Dialect::Plain), rival.cut) {
                 (Some(json), _) if self.is_only_one_in(rival.notation) => {
                     format!("As {} it is `{json}`.", rival.name)
                 }
@@ -220,7 +244,8 @@ impl Message {
                 }
                 (None, Some(why)) => format!("As {} it is cut short: {why}.", rival.name),
                 (None, None) => format!("As {} it is not a record of this schema.", rival.name),
-            });
+            }
+        });
         let message =
             format!("It is not certain how this text is written. {}", each.collect::<Vec<_>>().join(" "));
         match self.rivals.iter().all(|rival| self.is_only_one_in(rival.notation)) {
@@ -246,18 +271,20 @@ impl Message {
         Some(Error::new(ErrorKind::Truncated, message + " Copy or print the whole message.").at(span))
     }
 
+    /// Fails unless the text is known to spell these bytes, or their start.
+    pub fn check_spelling(&self, writer: &dyn Evidence, framing: Option<Framing>) -> Result<(), Error> {
+        if !self.rivals.is_empty() {
+            return Err(self.ambiguity(writer, framing));
+        }
+        let name = self.spelling.name;
+        let message =
+            format!("No message was found in this text. It could be {name}, but is no record that way.");
+        if self.is_usual { Ok(()) } else { Err(Error::new(ErrorKind::Syntax, message)) }
+    }
+
     /// The bytes to decode, if there is no doubt about them.
     pub fn settled<'a>(&'a self, plan: &Plan, readings: &'a Readings) -> Result<Payload<'a>, Error> {
-        if !self.rivals.is_empty() {
-            return Err(self.ambiguity(plan, readings.given));
-        }
-        if !self.is_usual {
-            let message = format!(
-                "No message was found in this text. It could be {}, but is no record that way.",
-                self.spelling.name
-            );
-            return Err(Error::new(ErrorKind::Syntax, message));
-        }
+        self.check_spelling(plan, readings.given)?;
         match self.cut(Some(readings)) {
             Some(cut) => Err(cut),
             None => readings.settled_as(

@@ -19,12 +19,13 @@ mod reading;
 mod records;
 mod suspicions;
 
+pub use causes::has_replacement;
 #[cfg(feature = "full")]
 pub use container::Unpacked;
 #[cfg(feature = "full")]
 pub use file::MessageFile;
 pub use framing::{Frame, Framing, HeaderPart, frame};
-pub use judge::{Judge, Message};
+pub use judge::{Evidence, Fit, Judge, Message};
 pub use notation::{Notation, Spelling};
 pub use paste::{Entry, Paste};
 pub use reading::{Reading, Readings};

@@ -4,7 +4,6 @@ use super::literals::{PSQL_RECORD, is_message_name, is_null};
 use super::members::{Members, members};
 use super::notation::trimmed;
 use super::{Judge, Message, Notation};
-use crate::dialect::InputDialect;
 use crate::error::{Error, ErrorKind};
 use crate::limits::MESSAGE_SIZE;
 use crate::text::{Span, list};
@@ -199,7 +198,7 @@ impl Judge<'_> {
         MESSAGE_SIZE.check(self.whole.len() / 6)?;
         let (text, json) = (content(self.whole), trimmed(content(self.whole)));
         let is_object = json.starts_with('{') && json.contains("\":");
-        if is_object && self.plan.is_some_and(|plan| plan.writer.encode(json, InputDialect::Auto).is_ok()) {
+        if is_object && self.writer.is_some_and(|writer| writer.takes_json(json)) {
             return Err(self.misplaced_json(json, "and a record of the writer schema, not its bytes"));
         }
         let mut passed = Vec::new();

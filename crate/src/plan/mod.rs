@@ -194,6 +194,9 @@ impl Plan {
     }
 
     fn built(self, sides: Sides, writer: Use, reader: Use) -> Result<Self, Error> {
+        [&self.writer, &self.reader]
+            .iter()
+            .try_for_each(|schema| schema.as_avro("Reading Avro data").map(drop))?;
         let (steps, pardons) = build::steps(&self, sides, writer, reader)?;
         Ok(Self { steps, pardons: self.pardons.and(Some(pardons)), ..self })
     }

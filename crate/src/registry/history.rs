@@ -4,12 +4,14 @@ use super::log::{LogEntry, LogEvent};
 use super::{Refusal, Workspace};
 use crate::case::Case;
 use crate::changes::{ExplainedChange, Table};
-use crate::compat::{Comparison, Side, Verdict, registry_answer};
+use crate::compare::{Comparison, registry_answer, sample};
+use crate::compat::{Side, Verdict};
 use crate::error::Error;
 use crate::limits::{FIELD_PATH_LENGTH, REPEATED_FIELDS};
 use crate::schema::{Kind, Schema};
 use hashbrown::HashSet;
 use serde::Serialize;
+use std::rc::Rc;
 use tsify::Tsify;
 
 #[derive(Serialize, Tsify)]
@@ -91,12 +93,7 @@ impl Workspace {
     /// One cell of the matrix, for the Message view.
     pub fn case_of(&self, subject: &str, reader: u32, writer: u32) -> Result<Case, Error> {
         let (written, read) = (self.numbered(subject, writer)?, self.numbered(subject, reader)?);
-        let sample = crate::sample::sample_json(
-            &written.schema,
-            written.schema.root,
-            crate::sample::SampleSize::Full,
-            Default::default(),
-        );
+        let sample = sample(&Rc::new(written.schema.with_one_root()), Default::default());
         let record = sample.ok().and_then(|json| crate::json::format(&json)).unwrap_or_default();
         let newer = (reader != writer).then_some(if reader > writer { Side::Reader } else { Side::Writer });
         Ok(Case { record, newer, ..Case::of(&written.schema, &read.schema) })

@@ -1,4 +1,4 @@
-//! Brings in `.avsc` files, and what a registry answers to `GET /schemas`, `/config` and `/mode`.
+//! Brings in schema files, and what a registry answers to `GET /schemas`, `/config` and `/mode`.
 
 use super::log::LogEvent;
 use super::settings::{Level, Mode, checked_name, split};
@@ -7,6 +7,7 @@ use super::{Outcome, Refusal, Stamp, Workspace};
 use crate::check::spelt;
 use crate::error::Error;
 use crate::limits::{SCHEMA_SIZE, WORKSPACE_SIZE};
+use crate::syntax::proto::{is_proto, tokens};
 use crate::text::count;
 use hashbrown::HashMap;
 use serde::Deserialize;
@@ -47,7 +48,7 @@ struct Entry {
 
 impl Entry {
     fn other_language(&self) -> Option<&str> {
-        self.schema_type.as_deref().filter(|kind| *kind != "AVRO")
+        self.schema_type.as_deref().filter(|kind| !["AVRO", "PROTOBUF"].contains(kind))
     }
 }
 
@@ -107,7 +108,7 @@ impl Workspace {
     ) -> Result<Outcome, Error> {
         WORKSPACE_SIZE.check(files.iter().map(|file| file.text.len()).sum())?;
         let mut next = Self { store: self.store.clone(), ..Self::default() };
-        let (mut notes, mut schemas, mut has_entries, mut avro_entries) = (Vec::new(), Vec::new(), false, 0);
+        let (mut notes, mut schemas, mut has_entries, mut known_entries) = (Vec::new(), Vec::new(), false, 0);
         let mut replies = vec![("", SettingsReply { compatibility: level, mode })];
         for file in files {
             match content(file)? {
@@ -115,14 +116,16 @@ impl Workspace {
                 Content::Settings(reply) => replies.push((&file.scope, reply)),
                 Content::Entries(entries) => {
                     has_entries = true;
-                    avro_entries += entries.iter().filter(|entry| entry.other_language().is_none()).count();
+                    known_entries += entries.iter().filter(|entry| entry.other_language().is_none()).count();
                     next.import_entries(&file.name, entries, &mut notes)?;
                 }
             }
         }
-        let (taken, skipped) = next.import_schemas(&schemas, &mut notes);
+        let (protos, avro): (Vec<_>, Vec<_>) = schemas.iter().partition(|file| is_proto(&file.text));
+        let (mut taken, mut skipped) = next.import_schemas(&avro, &mut notes);
+        taken += next.import_protos(&protos, &mut notes, &mut skipped);
         notes.splice(..0, skipped.iter().cloned());
-        if (has_entries || !schemas.is_empty()) && avro_entries == 0 && taken == 0 {
+        if (has_entries || !schemas.is_empty()) && known_entries == 0 && taken == 0 {
             return Err(Refusal::NothingImported(&notes).into());
         }
         let mut remarks = Vec::new();
@@ -191,17 +194,23 @@ impl Workspace {
                 notes.extend(
                     skipped
                         .insert(subject.clone())
-                        .then(|| format!("Skipped `{subject}`, which is {kind}, not Avro.")),
+                        .then(|| format!("Skipped `{subject}`, which is {kind}, not Avro or Protobuf.")),
                 );
                 continue;
             }
             let subject = checked_name(&subject)?;
             // One line, as the registry gives it, would make every diff of the workspace one line too.
             let schema = Text(
-                crate::json::format(&schema).filter(|text| text.len() <= SCHEMA_SIZE.max).unwrap_or(schema),
+                (!is_proto(&schema))
+                    .then(|| crate::json::format(&schema))
+                    .flatten()
+                    .filter(|text| text.len() <= SCHEMA_SIZE.max)
+                    .unwrap_or(schema),
             );
             if let Some(known) = self.store.subjects.get(&subject).and_then(|known| known.version(version)) {
-                if known.id != id || crate::json::format(&known.schema.0) != crate::json::format(&schema.0) {
+                if known.id != id
+                    || !tokens(&known.schema.0).map(|it| it.1).eq(tokens(&schema.0).map(|it| it.1))
+                {
                     return Err(Refusal::OtherVersion { subject: &subject, version }.into());
                 }
                 continue;

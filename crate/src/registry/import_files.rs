@@ -98,6 +98,64 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// The version that a file became, once it has been tried.
+type Placed = Option<Result<u32, Error>>;
+
+/// Imports each history's files in turn, and each file after those that it `waits_for`.
+pub(super) fn in_order<'a>(
+    histories: impl Iterator<Item = &'a Vec<usize>>,
+    files: usize,
+    waits_for: impl Fn(usize) -> Vec<usize>,
+    mut import: impl FnMut(usize, &[Placed]) -> Result<u32, Error>,
+) -> Vec<Placed> {
+    let (mut outcomes, mut waiting): (Vec<Placed>, Vec<&[usize]>) =
+        (vec![None; files], histories.map(Vec::as_slice).collect());
+    // Files that need each other can never be ready, so once nothing moves they are tried as they are.
+    let mut is_stuck = false;
+    while !waiting.is_empty() {
+        let mut has_moved = false;
+        for history in &mut waiting {
+            let file = history[0];
+            if is_stuck || waits_for(file).iter().all(|&other| outcomes[other].is_some()) {
+                outcomes[file] = Some(import(file, &outcomes));
+                (*history, has_moved, is_stuck) = (&history[1..], true, false);
+            }
+        }
+        waiting.retain(|history| !history.is_empty());
+        is_stuck = !has_moved;
+    }
+    outcomes
+}
+
+/// Says which version each file became. In a large import only the histories are worth a line each.
+pub(super) fn placements(
+    histories: &BTreeMap<String, Vec<usize>>,
+    names: &[&str],
+    outcomes: &[Placed],
+) -> Vec<String> {
+    let (version, mut notes) = (|file: &usize| outcomes[*file].as_ref()?.as_ref().ok().copied(), Vec::new());
+    for (subject, history) in
+        histories.iter().filter(|(_, history)| history.len() > 1 || histories.len() <= 10)
+    {
+        let placed =
+            history.iter().filter_map(|file| Some(format!("{} is version {}", names[*file], version(file)?)));
+        let placed = placed.collect::<Vec<_>>().join(", ");
+        notes.extend((!placed.is_empty()).then(|| format!("In `{subject}`, {placed}.")));
+    }
+    for (subject, history) in histories {
+        let (Some(last), Some(latest)) = (history.last(), history.iter().filter_map(version).max()) else {
+            continue;
+        };
+        notes.extend(version(last).filter(|&own| own < latest).map(|own| {
+            format!(
+                "{} goes back to version {own}. A registry keeps a schema only once, so version {latest} of `{subject}` still comes after it.",
+                names[*last]
+            )
+        }));
+    }
+    notes
+}
+
 impl Workspace {
     /// Returns how many schemas were taken, and why each that is left out was.
     pub(super) fn import_schemas(
@@ -108,61 +166,27 @@ impl Workspace {
         let JsonFiles { files, schemas, mut failures } = as_json(given);
         let batch = Batch::new(&files, &schemas, notes);
         let needs: Vec<_> = (0..files.len()).map(|file| batch.needs(file, notes)).collect();
-        let mut outcomes: Vec<Option<Result<u32, Error>>> = vec![None; files.len()];
-        let mut waiting: Vec<&[usize]> = batch.histories.values().map(Vec::as_slice).collect();
-        // Files that need each other can never be ready, so once nothing moves they are tried as they are.
-        let mut is_stuck = false;
-        while !waiting.is_empty() {
-            let mut has_moved = false;
-            for history in &mut waiting {
-                let file = history[0];
-                if !is_stuck && needs[file].iter().flatten().any(|(_, other)| outcomes[*other].is_none()) {
-                    continue;
-                }
-                let reference = |(name, other): &Need| match outcomes[*other] {
-                    Some(Ok(version)) => Ok(Reference {
-                        name: name.clone(),
-                        subject: batch.subjects[*other].clone(),
-                        version: version as i32,
-                    }),
-                    _ => Err(Refusal::NeedsSkippedFile { name, file: &files[*other].name }.into()),
-                };
-                let references = needs[file].clone().and_then(|needs| needs.iter().map(reference).collect());
-                let draft = references.map(|references| Draft {
-                    schema: files[file].text.clone(),
-                    references,
-                    ..Draft::default()
-                });
-                outcomes[file] =
-                    Some(draft.and_then(|draft| self.import_schema(&batch.subjects[file], &draft)));
-                (*history, has_moved, is_stuck) = (&history[1..], true, false);
-            }
-            waiting.retain(|history| !history.is_empty());
-            is_stuck = !has_moved;
-        }
-        // In a large import only the histories are worth a line each.
-        for (subject, history) in
-            batch.histories.iter().filter(|(_, history)| history.len() > 1 || batch.histories.len() <= 10)
-        {
-            let placed = history.iter().filter_map(|&file| {
-                Some(format!("{} is version {}", files[file].name, outcomes[file].as_ref()?.as_ref().ok()?))
-            });
-            let placed = placed.collect::<Vec<_>>().join(", ");
-            notes.extend((!placed.is_empty()).then(|| format!("In `{subject}`, {placed}.")));
-        }
-        for (subject, history) in &batch.histories {
-            let version = |file: &usize| outcomes[*file].as_ref()?.as_ref().ok().copied();
-            let (Some(last), Some(latest)) = (history.last(), history.iter().filter_map(version).max())
-            else {
-                continue;
+        let waits_for = |file: usize| needs[file].iter().flatten().map(|(_, other)| *other).collect();
+        let outcomes = in_order(batch.histories.values(), files.len(), waits_for, |file, outcomes| {
+            let reference = |(name, other): &Need| match outcomes[*other] {
+                Some(Ok(version)) => Ok(Reference {
+                    name: name.clone(),
+                    subject: batch.subjects[*other].clone(),
+                    version: version as i32,
+                }),
+                _ => Err(Refusal::NeedsSkippedFile { name, file: &files[*other].name }.into()),
             };
-            notes.extend(version(last).filter(|&own| own < latest).map(|own| {
-                format!(
-                    "{} goes back to version {own}. A registry keeps a schema only once, so version {latest} of `{subject}` still comes after it.",
-                    files[*last].name
-                )
-            }));
-        }
+            let references = needs[file].clone()?.iter().map(reference).collect::<Result<_, Error>>()?;
+            self.import_schema(
+                &batch.subjects[file],
+                &Draft { schema: files[file].text.clone(), references, ..Draft::default() },
+            )
+        });
+        notes.extend(placements(
+            &batch.histories,
+            &files.iter().map(|file| &*file.name).collect::<Vec<_>>(),
+            &outcomes,
+        ));
         let taken = outcomes.iter().flatten().flatten().count();
         failures.extend(
             files
@@ -173,7 +197,7 @@ impl Workspace {
         (taken, failures.iter().map(|(name, why)| format!("Skipped {name}. {why}")).collect())
     }
 
-    fn import_schema(&mut self, subject: &str, draft: &Draft) -> Result<u32, Error> {
+    pub(super) fn import_schema(&mut self, subject: &str, draft: &Draft) -> Result<u32, Error> {
         let subject = &checked_name(subject)?;
         let parsed = self.draft(subject, draft)?;
         if let Some(existing) = self.existing(subject, &parsed) {

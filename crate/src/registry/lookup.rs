@@ -26,7 +26,7 @@ fn unplaced(error: Error) -> Error {
 impl Workspace {
     /// Several match when subjects share a schema, or when contexts use the same id.
     pub fn writers_of(&self, paste: &str) -> Result<Vec<WriterMatch>, Error> {
-        let entries = Judge { whole: paste, plan: None, notation: None, framing: None }
+        let entries = Judge { whole: paste, writer: None, notation: None, framing: None }
             .paste()
             .map_err(unplaced)?
             .entries;
@@ -50,7 +50,8 @@ impl Workspace {
                     Framing::SingleObject => framing.id_of(&parsed()?.schema)?,
                     Framing::ConfluentGuid => match &version.guid {
                         Some(given) => given.to_lowercase(),
-                        None => uuid::Uuid::from_bytes(parsed()?.guid()).to_string(),
+                        None => uuid::Uuid::from_bytes(parsed().filter(|it| it.schema.is_avro())?.guid())
+                            .to_string(),
                     },
                     _ => version.id.to_string(),
                 };
@@ -60,6 +61,12 @@ impl Workspace {
                     bytes: paste.to_owned(),
                     framing: Some(*framing),
                     ..Case::of(&parsed.schema, &parsed.schema)
+                };
+                // Protobuf's header says which of the file's messages it is.
+                let case = if parsed.schema.is_avro() {
+                    case
+                } else {
+                    Case { root: None, reader_root: None, ..case }
                 };
                 Some(WriterMatch {
                     subject: subject.to_owned(),

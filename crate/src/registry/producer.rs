@@ -3,7 +3,7 @@
 use super::review::Judgement;
 use super::settings::checked_name;
 use super::{Draft, Workspace};
-use crate::compat::registry_answer;
+use crate::compare::registry_answer;
 use crate::error::Error;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;

@@ -48,21 +48,21 @@ impl Draft {
     }
 }
 
-struct Resolved {
-    schema: Schema,
-    references: Vec<Reference>,
-    has_loose_reference: bool,
+pub(super) struct Resolved {
+    pub schema: Schema,
+    pub references: Vec<Reference>,
+    pub has_loose_reference: bool,
     /// The types that several subjects define, each with the refusal that says so.
-    open: Vec<(String, Error)>,
+    pub open: Vec<(String, Error)>,
 }
 
-fn reference(name: &str, subject: &str, version: &Version) -> Reference {
+pub(super) fn reference(name: &str, subject: &str, version: &Version) -> Reference {
     Reference { name: name.to_owned(), subject: split(subject).1.to_owned(), version: version.version as i32 }
 }
 
 impl Workspace {
     /// Live versions of other subjects in the same context, newest first within each subject.
-    fn neighbours<'a>(&'a self, subject: &'a str) -> impl Iterator<Item = (&'a str, &'a Version)> {
+    pub(super) fn neighbours<'a>(&'a self, subject: &'a str) -> impl Iterator<Item = (&'a str, &'a Version)> {
         let others = self
             .store
             .subjects
@@ -161,10 +161,11 @@ impl Workspace {
         Ok(DraftView { problems: schema_problems(&schema, Pane::Writer), contents: contents(&schema) })
     }
 
-    fn resolve(&self, subject: &str, draft: &Draft) -> Result<Resolved, Error> {
-        let (imported, texts) = draft.given_texts();
-        let mut references =
-            [draft.references.clone(), self.still_needed(subject, draft, &imported)?].concat();
+    pub(super) fn pinned(
+        &self,
+        subject: &str,
+        mut references: Vec<Reference>,
+    ) -> Result<Vec<Reference>, Error> {
         for reference in &mut references {
             let target = self.store.subject(&qualified(&reference.subject, subject))?;
             let version = if reference.version == -1 {
@@ -174,6 +175,18 @@ impl Workspace {
             };
             reference.version = version.ok_or(Refusal::DeadReference(&reference.name))?.version as i32;
         }
+        Ok(references)
+    }
+
+    fn resolve(&self, subject: &str, draft: &Draft) -> Result<Resolved, Error> {
+        if let Some(heading) = draft.proto_heading() {
+            return self.resolve_imports(subject, draft, &heading);
+        }
+        let (imported, texts) = draft.given_texts();
+        let mut references = self.pinned(
+            subject,
+            [draft.references.clone(), self.still_needed(subject, draft, &imported)?].concat(),
+        )?;
         let (mut loose, pinned) = (Vec::new(), references.len());
         for text in &texts {
             let words = |text: &str| text.split_whitespace().collect::<String>();
@@ -192,7 +205,7 @@ impl Workspace {
         }
         loop {
             let stored = self.reference_texts(subject, &references)?;
-            let unnamed = stored.iter().chain(&loose).map(|text| text.as_str().into());
+            let unnamed = stored.into_iter().chain(loose.iter().map(|text| text.as_str().into()));
             let schema = draft.load(&imported.iter().cloned().chain(unnamed).collect::<Vec<_>>());
             let (before, mut settled, mut open) = (references.len(), HashSet::new(), Vec::new());
             for unknown in &schema.unknown_names {
@@ -226,7 +239,15 @@ impl Workspace {
     pub fn reference_choices(&self, subject: &str, draft: &Draft) -> Result<Vec<ReferenceChoice>, Error> {
         let subject = &checked_name(subject)?;
         let Resolved { references, open, .. } = self.resolve(subject, draft)?;
+        let is_proto = draft.proto_heading().is_some();
         let choice = |name: String, chosen: Option<Reference>| {
+            if is_proto {
+                return ReferenceChoice {
+                    options: self.import_options(subject, &name, chosen.as_ref()),
+                    name,
+                    chosen,
+                };
+            }
             // A reference's own name need not be its type's.
             let target = chosen
                 .as_ref()

@@ -11,7 +11,8 @@ use crate::check::{
     self, Against, Check, CheckReport, Direction, FileNames, Level, Pair, Policy, ReportOptions, Reporter,
     spelt,
 };
-use crate::compat::{Comparison, Finding, RegistryAnswer, Rule, Severity, Verdict};
+use crate::compare::Comparison;
+use crate::compat::{Finding, RegistryAnswer, Rule, Severity, Verdict};
 use crate::error::Error;
 use crate::locate::{FindingView, finding_view};
 use serde::Serialize;
@@ -113,7 +114,7 @@ fn title(pair: &Pair, consumer: Option<&str>, version: Option<u32>) -> String {
 
 impl Harm {
     fn new(pair: &Pair, consumer: Option<String>, version: Option<u32>) -> Self {
-        let (plan, is_forward) = (&pair.comparison.plan, pair.direction == Direction::Forward);
+        let is_forward = pair.direction == Direction::Forward;
         let is_defaulted = |finding: &&Finding| {
             is_forward && matches!(finding.rule, Rule::FieldDefaulted | Rule::PossibleRename)
         };
@@ -123,9 +124,9 @@ impl Harm {
             version,
             verdict: pair.verdict(),
             registry: pair.registry.clone(),
-            findings: harmful(pair).map(|finding| finding_view(plan, finding)).collect(),
+            findings: harmful(pair).map(|finding| finding_view(&pair.comparison, finding)).collect(),
             defaulted: pair.findings().filter(is_defaulted).map(|finding| finding.path.clone()).collect(),
-            case: Case { newer: Some(pair.newer()), ..Case::of(&plan.writer, &plan.reader) },
+            case: pair.case(harmful(pair).next()),
         }
     }
 }
@@ -283,8 +284,7 @@ impl Workspace {
                 });
                 let today = today.transpose()?;
                 // Data that the latest version cannot read is no longer this consumer's to lose.
-                if direction == Direction::Forward
-                    || today.as_ref().is_none_or(|today| today.plan.is_compatible())
+                if direction == Direction::Forward || today.as_ref().is_none_or(|today| today.is_compatible())
                 {
                     all.extend([(
                         (consumer.clone(), version),

@@ -5,8 +5,12 @@ use super::store::{Reference, Text, Version};
 use super::{Refusal, Workspace};
 use crate::error::Error;
 use crate::json::{format, parse_document};
+use crate::load::{self, Root};
 use crate::locate::{Pane, schema_range};
-use crate::schema::{FileRole, Mistake, MistakeLevel, Sameness, Schema, SchemaText, Style, Syntax};
+use crate::schema::{
+    FileRole, Mistake, MistakeLevel, Sameness, Schema, SchemaText, Style, Syntax, WHOLE_FILE,
+};
+use crate::syntax::proto::is_proto;
 use hashbrown::HashSet;
 use md5::Digest;
 use serde::Deserialize;
@@ -82,10 +86,15 @@ impl Parsed {
         }
     }
 
-    /// The registry's identity for a schema: two with the same share an id within a context.
+    /// The registry's identity for a schema: two with the same share an id within a context. Only for Avro is it
+    /// the registry's own GUID.
     pub fn guid(&self) -> [u8; 16] {
         *self.guid.get_or_init(|| {
-            let mut digest = crate::confluent::digest(&self.schema);
+            let mut digest = if self.schema.is_avro() {
+                crate::confluent::digest(&self.schema)
+            } else {
+                md5::Md5::new_with_prefix(crate::protobuf::file_digest(&self.schema.files[0]))
+            };
             for Reference { name, subject, version } in &self.references {
                 [name.as_bytes(), subject.as_bytes(), &version.to_be_bytes()]
                     .iter()
@@ -98,22 +107,25 @@ impl Parsed {
     /// Within a subject, inlining a reference or reordering properties still finds the same version.
     fn is_version(&self, other: &Self) -> bool {
         let (own, theirs) = (&self.schema, &other.schema);
-        own.same_type(own.root.node, theirs, theirs.root.node, Sameness::Version)
+        own.is_avro()
+            && theirs.is_avro()
+            && own.same_type(own.root.node, theirs, theirs.root.node, Sameness::Version)
             || self.guid() == other.guid()
     }
 
     pub fn defines(&self, name: &str) -> bool {
         let mut types = self.schema.types.iter().map(|&id| self.schema.node(id));
-        types.any(|node| node.tag() == name && self.schema.file_of(node.span).role == FileRole::Own)
+        self.schema.is_avro()
+            && types.any(|node| node.tag() == name && self.schema.file_of(node.span).role == FileRole::Own)
     }
 
-    /// A registry holds JSON, so IDL, a protocol or one type of several is stored as what it stands for.
+    /// A registry holds Avro as JSON, so IDL, a protocol or one type of several is stored as what it stands for.
     pub fn text_to_store(&self) -> Result<Text, Error> {
         let (schema, file) = (&self.schema, &self.schema.files[0]);
         if self.has_loose_reference {
             return Err(Refusal::UnstoredReference.into());
         }
-        if file.syntax == Syntax::Json && schema.top == Some(schema.root) {
+        if file.syntax == Syntax::Proto || file.syntax == Syntax::Json && schema.top == Some(schema.root) {
             return Ok(Text(file.text().to_owned()));
         }
         // Printing would leave out what is wrong with it.
@@ -130,7 +142,12 @@ impl Parsed {
 
 impl Workspace {
     /// The texts of `references` and of all that they refer to. A name that comes again is passed over.
-    pub(super) fn reference_texts(&self, from: &str, references: &[Reference]) -> Result<Vec<String>, Error> {
+    /// Only a `.proto` keeps its name, which is the path that imports it.
+    pub(super) fn reference_texts(
+        &self,
+        from: &str,
+        references: &[Reference],
+    ) -> Result<Vec<SchemaText>, Error> {
         let mut waiting: Vec<(String, &Reference)> =
             references.iter().rev().map(|reference| (from.to_owned(), reference)).collect();
         let (mut names, mut versions, mut texts) = (HashSet::new(), HashSet::new(), Vec::new());
@@ -140,7 +157,11 @@ impl Workspace {
                 let version = self.store.version(&subject, reference.version as u32).map_err(|why| {
                     Error::from(Refusal::MissingReference { name: &reference.name, why: &why })
                 })?;
-                texts.push(version.schema.0.clone());
+                let text = version.schema.0.clone();
+                texts.push(SchemaText {
+                    name: if is_proto(&text) { reference.name.clone() } else { String::new() },
+                    text,
+                });
                 waiting.extend(version.references.iter().rev().map(|inner| (subject.clone(), inner)));
             }
         }
@@ -153,11 +174,8 @@ impl Workspace {
         text: &str,
         references: &[Reference],
     ) -> Result<Rc<Parsed>, Error> {
-        Parsed::new(
-            Schema::analyse(text, &self.reference_texts(subject, references)?),
-            references.to_vec(),
-            false,
-        )
+        let files = load::files(text.into(), &self.reference_texts(subject, references)?);
+        Parsed::new(Schema::load(files, Root::Preferred(WHOLE_FILE)), references.to_vec(), false)
     }
 
     pub(super) fn stored(&self, subject: &str, version: &Version) -> Result<Rc<Parsed>, Error> {

@@ -133,7 +133,7 @@ impl Workspace {
                 Consumer::Latest => (None, None, latest.clone()),
             };
             let comparison = latest.as_ref().zip(reader).and_then(|(writer, reader)| {
-                crate::compat::Comparison::new(&writer.schema, &reader.schema).ok()
+                crate::compare::Comparison::new(&writer.schema, &reader.schema).ok()
             });
             ConsumerView {
                 name: consumer.clone(),

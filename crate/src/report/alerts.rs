@@ -22,9 +22,12 @@ impl Evaluation {
                 alerts.push(Alert { severity: ProblemSeverity::Warning, message });
             }
         }
+        if self.has_two_languages() {
+            alerts.push(error("No verdict, since the schemas are in different languages".to_owned()));
+        }
         if let Some(failures) = self.data.failures() {
             alerts.insert(0, error(failures));
-        } else if self.comparison().is_none_or(|forth| forth.plan.is_compatible()) {
+        } else if self.comparison().is_none_or(|forth| forth.is_compatible()) {
             // Schemas that break are the larger news.
             if self.data.is_unwritten {
                 alerts.push(error("This record cannot be written".to_owned()));

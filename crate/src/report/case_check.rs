@@ -67,7 +67,7 @@ impl Evaluation {
         let Some((forth, back)) = self.comparisons.as_ref().filter(|_| !report.rollout.is_empty()) else {
             return;
         };
-        let both = advise(forth, back, None);
+        let both = advise(forth.fare(), back.fare(), None);
         if both.iter().any(|advice| advice.message != both[0].message) {
             let messages =
                 both.iter().map(|it| format!("If the {} is newer: {}", side_name(it.newer), it.message));

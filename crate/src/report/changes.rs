@@ -2,7 +2,8 @@
 
 use super::Evaluation;
 use crate::changes::{Effect, SchemaChange, Table, TableRow};
-use crate::compat::{Comparison, Side, Verdict};
+use crate::compare::Comparison;
+use crate::compat::{Side, Verdict};
 use crate::error::Error;
 use crate::locate::{FindingView, Pane, Range, finding_view, schema_range};
 use serde::{Deserialize, Serialize};
@@ -44,7 +45,7 @@ pub struct ChangeRow {
 
 impl Evaluation {
     fn table(&self, [backward, forward]: [&Comparison; 2]) -> Result<&Table, Error> {
-        let (old, new) = (&backward.plan.writer, &backward.plan.reader);
+        let [old, new] = backward.schemas();
         let table = self.table.get_or_init(|| Table::new(old, new, [Some(backward), Some(forward)]));
         table.as_ref().map_err(Clone::clone)
     }
@@ -53,7 +54,7 @@ impl Evaluation {
         let Some((forth, back)) = &self.comparisons else { return Ok(ChangeTable::default()) };
         let newer = self.case.newer.unwrap_or(Side::Reader);
         let by_age = newer.old_and_new(forth, back);
-        let (table, new) = (self.table(by_age)?, &by_age[0].plan.reader);
+        let (table, new) = (self.table(by_age)?, by_age[0].schemas()[1]);
         let has = |row: &TableRow, verdict| match verdict {
             Verdict::Reads => row.worst() == verdict,
             _ => row.effects.iter().any(|effect| effect.verdict == verdict),
@@ -79,15 +80,15 @@ impl Evaluation {
             change: row.difference.view(new),
             effects: sides.map(|side| row.effects[side]),
             findings: sides.map(|side| {
-                let Comparison { plan, findings, .. } = by_age[side];
+                let comparison = by_age[side];
                 row.findings[side]
                     .iter()
-                    .map(|&index| (index, finding_view(plan, &findings[index])))
+                    .map(|&index| (index, finding_view(comparison, &comparison.findings()[index])))
                     .collect()
             }),
             ranges: vec![
-                schema_range(&forth.plan.writer, Pane::Writer, row.difference.spans[sides[0]]),
-                schema_range(&forth.plan.reader, Pane::Reader, row.difference.spans[sides[1]]),
+                schema_range(forth.schemas()[0], Pane::Writer, row.difference.spans[sides[0]]),
+                schema_range(forth.schemas()[1], Pane::Reader, row.difference.spans[sides[1]]),
             ],
         };
         Ok(ChangeTable {

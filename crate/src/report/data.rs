@@ -26,6 +26,28 @@ pub struct Plans<'a> {
     pub resolving: Option<&'a Plan>,
     #[cfg_attr(not(feature = "full"), expect(dead_code))]
     pub reader: Option<&'a Rc<Schema>>,
+    /// In place of the plans, for a writer in a tagged format.
+    #[cfg(feature = "full")]
+    pub tagged: Option<super::tagged::Sides<'a>>,
+}
+
+pub const UNEXPLAINED: &str = "past the 2 million values that are explained one by one";
+
+impl Plans<'_> {
+    /// Whether there is a schema that gives the result.
+    pub fn resolve(self) -> bool {
+        #[cfg(feature = "full")]
+        if let Some(sides) = self.tagged {
+            return sides.reader.is_some();
+        }
+        self.resolving.is_some()
+    }
+
+    /// What judges pasted bytes.
+    #[cfg(feature = "full")]
+    pub fn writer(&self) -> Option<&dyn message::Evidence> {
+        self.own.map(|own| own as _).or(self.tagged.as_ref().map(|sides| &sides.writer as _))
+    }
 }
 
 /// The plans of a pasted container file whose schema is not the writer.
@@ -62,6 +84,8 @@ pub struct Data {
     #[cfg(feature = "full")]
     pub remark: Option<String>,
     pub carried: Option<Carried>,
+    #[cfg(feature = "full")]
+    pub tagged: Option<super::tagged::Shown>,
     /// Whether there is a message, and schemas to read it with, and still no result.
     pub is_unread: bool,
     /// Whether there is a record that the writer refuses.
@@ -90,6 +114,8 @@ impl Data {
             #[cfg(not(feature = "full"))]
             (Pane::Bytes, _) => Err(crate::builds::fall_short()),
             (_, Some(own)) => builder.record(own),
+            #[cfg(feature = "full")]
+            (_, None) if let Some(sides) = plans.tagged => builder.tagged_record(sides),
             (_, None) => Ok(()),
         };
         let is_unwritten = pane == Pane::Record && outcome.is_err();
@@ -113,10 +139,7 @@ impl Data {
         let has_message =
             builder.data.message_length.is_some() || pane == Pane::Bytes && !text.trim().is_empty();
         Self {
-            is_unread: has_message
-                && has_failed
-                && plans.resolving.is_some()
-                && builder.data.resolved.is_none(),
+            is_unread: has_message && has_failed && plans.resolve() && builder.data.resolved.is_none(),
             is_unwritten,
             ..builder.data
         }
@@ -144,6 +167,14 @@ impl Data {
         }
     }
 
+    pub fn shows_every_fault(&self) -> bool {
+        #[cfg(feature = "full")]
+        if let Some(shown) = &self.tagged {
+            return shown.shows_every_fault(&self.bytes);
+        }
+        self.forgiving.is_some() && self.read.values.first().is_some_and(|first| first.complete)
+    }
+
     pub fn failed(&self) -> impl Iterator<Item = &Listed> {
         self.listed.iter().filter(|listed| listed.checked && !listed.ok)
     }
@@ -168,8 +199,8 @@ impl Data {
         (!range.is_empty()).then_some(piece)
     }
 
-    fn header_pieces(&mut self, frame: &Frame, mut at: usize) -> Vec<Piece> {
-        let pieces = frame.parts().into_iter().filter_map(|part| {
+    pub fn pieces_of(&mut self, header: Vec<message::HeaderPart>, mut at: usize) -> Vec<Piece> {
+        let pieces = header.into_iter().filter_map(|part| {
             at += part.length;
             self.other(at - part.length..at, part.role, part.value)
         });
@@ -245,7 +276,7 @@ impl Builder<'_> {
     ) -> Option<Error> {
         let data = &mut self.data;
         let mut trace = Trace::default();
-        trace.pieces = data.header_pieces(frame, 0);
+        trace.pieces = data.pieces_of(frame.parts(), 0);
         let mut start = frame.header_length;
         if let Some(body) = &frame.body {
             let how = match frame.framing {
@@ -272,7 +303,7 @@ impl Builder<'_> {
         };
         for gap in &written.gaps {
             match *gap {
-                Gap::Header(at) if at < explained => trace.pieces.extend(data.header_pieces(frame, at)),
+                Gap::Header(at) if at < explained => trace.pieces.extend(data.pieces_of(frame.parts(), at)),
                 Gap::LineBreak(ref range) if range.start < explained => {
                     trace.pieces.extend(data.other(
                         range.clone(),
@@ -304,11 +335,7 @@ impl Builder<'_> {
                 ..Problem::error(&warning, None)
             });
         }
-        let rest = if trace.overflowed {
-            "past the 2 million values that are explained one by one"
-        } else {
-            "not read"
-        };
+        let rest = if trace.overflowed { UNEXPLAINED } else { "not read" };
         (data.bytes, data.written) = (bytes, trace);
         self.cover_rest(rest);
         error

@@ -84,6 +84,12 @@ fn field_at(schema: &Schema, utf16: u32) -> Option<Span> {
 
 impl Evaluation {
     pub fn focus(&self, Pointer { target, at }: Pointer) -> Focus {
+        #[cfg(feature = "full")]
+        if let Some(shown) = &self.data.tagged {
+            return self
+                .tagged_focus(shown, Pointer { target, at })
+                .unwrap_or_else(|| self.focus_bytes(target, at));
+        }
         let (read, written) = (&self.data.read, &self.data.written);
         let Some(plan) = self.lines_plan() else { return self.focus_bytes(target, at) };
         let values: Vec<u32> = match target {

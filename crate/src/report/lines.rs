@@ -217,8 +217,17 @@ impl Evaluation {
 
     /// The first line that shows one of the findings of the reader reading the writer's data.
     pub fn line_of(&self, finding: usize) -> Option<usize> {
-        let (comparison, plan, trace) =
-            (self.comparison().filter(|_| self.data.carried.is_none())?, self.lines_plan()?, &self.data.read);
+        #[cfg(feature = "full")]
+        if let (Some(shown), Some(crate::compare::Comparison::Tagged(comparison))) =
+            (&self.data.tagged, self.comparison())
+        {
+            return shown.line_at(&self.data.bytes, &comparison.way_to(comparison.findings.get(finding)?)?);
+        }
+        let (comparison, plan, trace) = (
+            self.comparison()?.as_avro().filter(|_| self.data.carried.is_none())?,
+            self.lines_plan()?,
+            &self.data.read,
+        );
         let (written, field) = comparison.subject_of(comparison.findings.get(finding)?);
         let is_of = |step| {
             let of = plan.step(step).writer;
@@ -236,10 +245,18 @@ impl Evaluation {
     }
 
     pub(super) fn line_count(&self) -> usize {
+        #[cfg(feature = "full")]
+        if let Some(shown) = &self.data.tagged {
+            return shown.line_count(&self.data.bytes);
+        }
         self.outline().len()
     }
 
     pub fn lines(&self, from: usize, length: usize) -> Vec<Line> {
+        #[cfg(feature = "full")]
+        if let Some(shown) = &self.data.tagged {
+            return shown.lines(&self.data.bytes, from, length);
+        }
         let entries = self.outline().iter().skip(from).take(length);
         self.lines_plan()
             .map(|plan| entries.map(|&entry| line(plan, &self.data.read, entry)).collect())

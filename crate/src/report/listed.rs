@@ -20,6 +20,19 @@ impl Builder<'_> {
         let mut id =
             entry.read().and_then(|message| Framing::apparent(&message.spelling.bytes)).map(|(_, id)| id);
         let mut outcome = |message: &Message| -> Result<String, Error> {
+            if let Some(sides) = self.plans.tagged.filter(|sides| sides.reader.is_some()) {
+                let reading = sides.settled(message, self.case.framing)?;
+                let remark = if let Ok((_, 1..)) = reading.outcome {
+                    "has fields that the writer lacks: "
+                } else {
+                    ""
+                };
+                return Ok([
+                    remark,
+                    &sides.resolve(&message.spelling.bytes, &reading).transpose()?.unwrap_or_default(),
+                ]
+                .concat());
+            }
             let Some((own, resolving)) = self.plans.own.zip(resolving) else {
                 return Ok(count(message.spelling.bytes.len(), "byte"));
             };
@@ -33,13 +46,14 @@ impl Builder<'_> {
             Some(message) => message.as_ref().map_err(Clone::clone).and_then(&mut outcome),
             None => Ok("null, a tombstone".to_owned()),
         };
+        let checked = resolving.is_some() || self.plans.tagged.is_some() && self.plans.resolve();
         Listed {
             index,
             line: entry.line,
             member: entry.member.clone().filter(|member| !member.is_empty()),
             id,
-            ok: outcome.is_ok() && resolving.is_some(),
-            checked: resolving.is_some(),
+            ok: outcome.is_ok() && checked,
+            checked,
             outcome: shorten(outcome.unwrap_or_else(|error| error.message).trim_end(), 160).into_owned(),
         }
     }

@@ -22,6 +22,8 @@ mod registry_check;
 mod round_trip;
 mod rows;
 mod shapes;
+#[cfg(feature = "full")]
+mod tagged;
 
 #[cfg(feature = "full")]
 pub use bytes_values::bytes_values;
@@ -36,13 +38,13 @@ pub use rows::{Cell, Row};
 pub use shapes::*;
 
 use crate::case::{Case, Source};
-use crate::compat::{self, Comparison, Severity, Side, Verdict};
+use crate::compare::{Comparison, sample, two_languages};
+use crate::compat::{self, Severity, Side, Verdict};
 use crate::dialect::Dialect;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::limits::FIRST_WINDOW;
 use crate::locate::*;
 use crate::plan::Plan;
-use crate::sample::{SampleSize, sample_json};
 use crate::schema::Schema;
 use crate::syntax::{self, Completion};
 use data::{Data, Plans};
@@ -64,10 +66,30 @@ pub struct Evaluation {
     problems: Vec<Problem>,
 }
 
+fn schemas_of(case: &Case) -> (Rc<Schema>, Option<Rc<Schema>>) {
+    let writer = case.schema(Side::Writer);
+    #[cfg(feature = "full")]
+    if let Some(root) = tagged::root_in_header(case, &writer) {
+        let reader_root = case.reader_root.clone().or(Some(root.clone()));
+        return schemas_of(&Case { root: Some(root), reader_root, ..case.clone() });
+    }
+    (Rc::new(writer), case.has_reader().then(|| Rc::new(case.schema(Side::Reader))))
+}
+
+/// The error for a reader that is not in its writer's language.
+fn other_language(writer: &Schema, reader: Option<&Schema>) -> Option<Problem> {
+    let reader = reader
+        .filter(|reader| reader.is_avro() != writer.is_avro() && reader.is_usable() && writer.is_usable())?;
+    let message = two_languages([writer, reader]);
+    Some(Problem::error(
+        &Error::new(ErrorKind::Schema, message),
+        Some(schema_range(reader, Pane::Reader, Default::default())),
+    ))
+}
+
 impl Evaluation {
     pub fn new(case: Case) -> Self {
-        let writer = Rc::new(case.schema(Side::Writer));
-        let reader = case.has_reader().then(|| Rc::new(case.schema(Side::Reader)));
+        let (writer, reader) = schemas_of(&case);
         let mut problems = schema_problems(&writer, Pane::Writer);
         // An empty reader with references of its own is the writer's text, whose mistakes are listed already.
         let own_text = |problem: &Problem| {
@@ -77,16 +99,24 @@ impl Evaluation {
         };
         problems
             .extend(reader.iter().flat_map(|reader| schema_problems(reader, Pane::Reader)).filter(own_text));
+        problems.extend(other_language(&writer, reader.as_deref()));
         let mut refuse = |error: Error| problems.push(Problem::error(&error, None));
-        let own_plan =
-            writer.is_usable().then(|| Plan::new(&writer, None).map_err(&mut refuse).ok()).flatten();
-        let comparisons =
-            reader.as_ref().filter(|reader| own_plan.is_some() && reader.is_usable()).and_then(|reader| {
-                Comparison::knowing(&writer, reader, &case.not_renames)
-                    .and_then(|forth| Ok((forth, Comparison::knowing(reader, &writer, &case.not_renames)?)))
-                    .map_err(&mut refuse)
-                    .ok()
-            });
+        let has_plan = writer.is_usable() && writer.is_avro();
+        let own_plan = has_plan.then(|| Plan::new(&writer, None).map_err(&mut refuse).ok()).flatten();
+        let is_comparable = |reader: &&Rc<Schema>| {
+            writer.is_usable()
+                && has_plan == own_plan.is_some()
+                && reader.is_usable()
+                && reader.is_avro() == writer.is_avro()
+        };
+        let comparisons = reader.as_ref().filter(is_comparable).and_then(|reader| {
+            let compare =
+                |writer, reader, newer| Comparison::knowing(writer, reader, &case.not_renames, newer);
+            compare(&writer, reader, case.newer)
+                .and_then(|forth| Ok((forth, compare(reader, &writer, case.newer.map(Side::other))?)))
+                .map_err(&mut refuse)
+                .ok()
+        });
         let mut evaluation = Self {
             case,
             writer,
@@ -100,8 +130,8 @@ impl Evaluation {
         };
         let mut data = Data::new(&evaluation.case, evaluation.plans(), &mut problems);
         // Only with a second cause can the first hide anything.
-        let is_harmful = |forth: &&Comparison| forth.findings.len() - forth.count(Severity::Note) > 1;
-        if let Some(forth) = evaluation.comparison().filter(is_harmful) {
+        let is_harmful = |forth: &&Comparison| forth.findings().len() - forth.count(Severity::Note) > 1;
+        if let Some(forth) = evaluation.comparison().filter(is_harmful).and_then(Comparison::as_avro) {
             data.read_past_faults(&forth.plan, evaluation.case.output);
         }
         (evaluation.data, evaluation.problems) = (data, problems);
@@ -110,7 +140,27 @@ impl Evaluation {
 
     fn plans(&self) -> Plans<'_> {
         let reader = self.reader.as_ref().filter(|reader| reader.is_usable());
-        Plans { own: self.own_plan.as_ref(), resolving: self.resolving_plan(), reader }
+        #[cfg(feature = "full")]
+        let tagged = crate::protobuf::Writer::of(&self.writer, self.case.root.is_some())
+            .filter(|_| self.writer.is_usable())
+            .map(|writer| {
+                let reader = self
+                    .reader
+                    .as_ref()
+                    .map_or(Some(&self.writer), |reader| self.comparison().and(Some(reader)));
+                tagged::Sides { schema: &self.writer, writer, reader }
+            });
+        Plans {
+            own: self.own_plan.as_ref(),
+            resolving: self.resolving_plan(),
+            reader,
+            #[cfg(feature = "full")]
+            tagged,
+        }
+    }
+
+    fn has_two_languages(&self) -> bool {
+        other_language(&self.writer, self.reader.as_deref()).is_some()
     }
 
     /// The plan with which the bytes are explained.
@@ -125,7 +175,7 @@ impl Evaluation {
     /// The plan that gives the resolved record.
     fn resolving_plan(&self) -> Option<&Plan> {
         if self.reader.is_some() {
-            self.comparison().map(|comparison| &comparison.plan)
+            self.comparison()?.as_avro().map(|resolution| &resolution.plan)
         } else {
             self.own_plan.as_ref()
         }
@@ -135,15 +185,16 @@ impl Evaluation {
     pub fn summary(&self, most: usize) -> Summary {
         let is_valid = self.schemas().all(|(_, schema)| !schema.has_error());
         let judged = self.comparisons.as_ref().filter(|_| is_valid);
-        let verdicts = match (judged, &self.reader, &self.own_plan) {
+        let verdicts = match (judged, &self.reader) {
             (Some((forth, back)), ..) => Some((forth.verdict(), back.verdict())),
-            (_, None, Some(_)) if is_valid => Some((Verdict::Reads, Verdict::Reads)),
+            (_, None) if is_valid && self.plans().resolve() => Some((Verdict::Reads, Verdict::Reads)),
             _ => None,
         };
-        let findings = self.comparison().map_or(&[][..], |comparison| &comparison.findings);
+        let findings = self.comparison().map_or(&[][..], Comparison::findings);
         let summary = |schema: &Rc<Schema>| SchemaSummary {
             name: schema.is_usable().then(|| schema.node(schema.root.node).tag().to_owned()),
-            fingerprints: schema.is_usable().then(|| schema.fingerprints()),
+            fingerprints: (schema.is_usable() && schema.is_avro()).then(|| schema.fingerprints()),
+            language: schema.language(),
             unwrapped: schema.unwrapped(),
             contents: contents(schema),
         };
@@ -151,8 +202,7 @@ impl Evaluation {
         Summary {
             has_message: data.message().is_some(),
             is_resolved: data.resolved.is_some(),
-            shows_every_fault: data.forgiving.is_some()
-                && data.read.values.first().is_some_and(|it| it.complete),
+            shows_every_fault: data.shows_every_fault(),
             reader_reads_writer: verdicts.map(|(forth, _)| forth != Verdict::Breaks),
             writer_reads_reader: verdicts.map(|(_, back)| back != Verdict::Breaks),
             verdict: verdicts.map(|(forth, _)| forth),
@@ -161,13 +211,13 @@ impl Evaluation {
             reverse_guessed: judged.is_some_and(|(_, back)| back.is_guess()),
             alerts: self.alerts(),
             advice: judged
-                .map(|(forth, back)| compat::advise(forth, back, self.case.newer))
+                .map(|(forth, back)| compat::advise(forth.fare(), back.fare(), self.case.newer))
                 .unwrap_or_default(),
             findings: self
                 .comparison()
                 .iter()
                 .flat_map(|comparison| {
-                    findings.iter().take(most).map(|finding| finding_view(&comparison.plan, finding))
+                    findings.iter().take(most).map(|finding| finding_view(comparison, finding))
                 })
                 .collect(),
             finding_count: findings.len(),
@@ -206,13 +256,16 @@ impl Evaluation {
 
     pub fn avsc(&self, side: Side) -> Option<String> {
         let schema = self.reader.as_ref().filter(|_| side == Side::Reader).unwrap_or(&self.writer);
-        schema.is_usable().then(|| schema.to_avsc())
+        (schema.is_usable() && schema.is_avro()).then(|| schema.to_avsc())
     }
 
     /// `before` is the pane's text up to where the key or value being typed starts.
     pub fn complete(&self, pane: Pane, before: &str) -> Vec<Completion> {
         let side = if pane == Pane::Reader { Side::Reader } else { Side::Writer };
         match pane {
+            _ if !self.reader.as_ref().filter(|_| side == Side::Reader).unwrap_or(&self.writer).is_avro() => {
+                Vec::new()
+            }
             Pane::Writer | Pane::Reader => {
                 let known: Vec<String> =
                     self.case.references_of(side).iter().flat_map(crate::load::names_defined_in).collect();
@@ -236,20 +289,19 @@ impl Evaluation {
     /// A finding's witness, laid out for the record editor.
     pub fn witness(&self, finding: usize, reverse: bool) -> Option<compat::Witness> {
         let comparison = self.comparison_in(reverse)?;
-        let witness = comparison.witness(comparison.findings.get(finding)?, self.record_dialect())?;
+        let witness = comparison.witness(comparison.findings().get(finding)?, self.record_dialect())?;
         Some(compat::Witness { record: crate::json::format(&witness.record)?, ..witness })
     }
 
     /// Whichever the direction, they are edits to this case as it stands.
     pub fn fixes(&self, finding: usize, reverse: bool) -> Vec<compat::Fix> {
-        let found = self.comparison_in(reverse).and_then(|it| Some((it, it.findings.get(finding)?)));
+        let found = self.comparison_in(reverse).and_then(|it| Some((it, it.findings().get(finding)?)));
         let Some((comparison, finding)) = found else { return Vec::new() };
         if !reverse {
             return comparison.fixes(finding, self.case.newer);
         }
-        let newer =
-            self.case.newer.map(|newer| if newer == Side::Reader { Side::Writer } else { Side::Reader });
-        comparison.fixes(finding, newer).into_iter().map(|fix| comparison.swapped(fix)).collect()
+        let fixes = comparison.fixes(finding, self.case.newer.map(Side::other));
+        fixes.into_iter().map(|fix| fix.swapped(comparison.schemas()[0])).collect()
     }
 
     /// The text for `bytes` that a file stands for, judged by this case's writer.
@@ -259,14 +311,14 @@ impl Evaluation {
         file: &[u8],
         notation: Option<crate::message::Notation>,
     ) -> Result<crate::message::MessageFile, Error> {
-        crate::message::MessageFile::read(file, self.own_plan.as_ref(), notation, self.case.framing)
+        crate::message::MessageFile::read(file, self.plans().writer(), notation, self.case.framing)
     }
 
     pub fn sample(&self) -> Result<String, Error> {
         if let Some(mistake) = self.writer.first_mistake(crate::schema::MistakeLevel::Fatal) {
             return Err(self.writer.explain(mistake));
         }
-        let json = sample_json(&self.writer, self.writer.root, SampleSize::Full, self.record_dialect())?;
+        let json = sample(&self.writer, self.record_dialect())?;
         Ok(crate::json::format(&json).unwrap_or(json))
     }
 
@@ -277,8 +329,18 @@ impl Evaluation {
         Some((self.written_plan()?, &self.data.bytes[first.bytes.start as usize..end]))
     }
 
+    /// The same for a tagged format, with its JSON.
+    #[cfg(feature = "full")]
+    pub fn tagged_record(&self) -> Option<(String, &[u8])> {
+        self.data.tagged.as_ref().filter(|_| self.data.sound)?.record(&self.data.bytes)
+    }
+
     /// The first record as the writer wrote it, laid out for the record editor.
     pub fn record_as(&self, dialect: Dialect) -> Option<String> {
+        #[cfg(feature = "full")]
+        if let Some((json, _)) = self.tagged_record() {
+            return crate::json::format(&json);
+        }
         let (plan, bytes) = self.first_record()?;
         crate::json::format(&plan.decode(bytes, dialect).ok()?)
     }

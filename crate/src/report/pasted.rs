@@ -5,15 +5,15 @@ use super::rows::path_of;
 use super::{MessageSummary, Problem, ReadingChoice};
 use crate::decode::NONE;
 use crate::error::{Error, ErrorKind};
-use crate::message::{Entry, Frame, Framing, Judge, Message, Reading, Readings, Sequel};
+use crate::message::{Entry, Evidence, Frame, Framing, Judge, Message, Reading, Readings, Sequel};
 use crate::plan::Plan;
 
 impl Builder<'_> {
     pub fn paste(&mut self) -> Result<(), Error> {
-        let case = self.case;
+        let (case, plans) = (self.case, self.plans);
         let judge = Judge {
             whole: &case.bytes,
-            plan: self.plans.own,
+            writer: plans.writer(),
             notation: case.notation,
             framing: case.framing,
         };
@@ -71,9 +71,13 @@ impl Builder<'_> {
         };
         self.show(spelling.bytes.clone());
         match self.plans.own.map(|own| (own, spelling.readings(own, self.case.framing))) {
+            _ if let Some(sides) = self.plans.tagged => {
+                self.tagged_message(sides, entry, message, &mut summary)
+            }
             _ if summary.is_container => self.container(message, &mut summary),
             Some((own, Ok(readings))) => self.readings(own, entry, message, &readings, &mut summary),
             Some((_, Err(error))) => self.fail(&error),
+            None if self.case.writer.trim().is_empty() && self.by_number(message, &mut summary) => {}
             None => {
                 if let Some((framing, id)) = Framing::apparent(&spelling.bytes) {
                     summary.summary +=
@@ -85,6 +89,43 @@ impl Builder<'_> {
         self.cover_rest("not read");
         self.data.summary = Some(summary);
         Ok(())
+    }
+
+    pub fn spelling_choices(
+        &self,
+        writer: &dyn Evidence,
+        entry: &Entry,
+        message: &Message,
+    ) -> Vec<ReadingChoice> {
+        let case = self.case;
+        let by_text = message.rivals.iter().filter_map(|rival| {
+            let notation = Some(rival.notation).filter(|&notation| message.is_only_one_in(notation));
+            let rewritten = || {
+                let (before, after) =
+                    (&case.bytes[..entry.span.start as usize], &case.bytes[entry.span.end as usize..]);
+                let hex = hex::encode(&rival.bytes);
+                if entry.member.is_some() {
+                    format!("{before}\"{hex}\"{after}")
+                } else {
+                    format!("{}{hex}{after}", before.trim_end_matches(' '))
+                }
+            };
+            let json = writer.preview(rival, case.framing, case.output)?;
+            Some(ReadingChoice {
+                name: rival.name.to_owned(),
+                json,
+                framing: None,
+                notation,
+                bytes: notation.is_none().then(rewritten),
+            })
+        });
+        by_text.collect()
+    }
+
+    pub fn warn_of_other_notation(&mut self, message: &Message) {
+        if let Some(other) = message.also {
+            self.warn(format!("This text is one record both as {} and as {other}, with different bytes. Check the notation.", message.spelling.name));
+        }
     }
 
     fn choices(
@@ -102,29 +143,8 @@ impl Builder<'_> {
             notation: None,
             bytes: None,
         };
-        let by_text = message.rivals.iter().filter_map(|rival| {
-            let notation = Some(rival.notation).filter(|&notation| message.is_only_one_in(notation));
-            let rewritten = || {
-                let (before, after) =
-                    (&case.bytes[..entry.span.start as usize], &case.bytes[entry.span.end as usize..]);
-                let hex = hex::encode(&rival.bytes);
-                if entry.member.is_some() {
-                    format!("{before}\"{hex}\"{after}")
-                } else {
-                    format!("{}{hex}{after}", before.trim_end_matches(' '))
-                }
-            };
-            let json = rival.preview(own, case.framing, case.output)?;
-            Some(ReadingChoice {
-                name: rival.name.to_owned(),
-                json,
-                framing: None,
-                notation,
-                bytes: notation.is_none().then(rewritten),
-            })
-        });
         match best.unproven {
-            _ if !message.rivals.is_empty() => by_text.collect(),
+            _ if !message.rivals.is_empty() => self.spelling_choices(own, entry, message),
             _ if readings.needs_choice() => {
                 readings.contenders().map(|it| by_framing(it, it.frame.framing.name().to_owned())).collect()
             }
@@ -170,9 +190,7 @@ impl Builder<'_> {
             summary.choices = self.choices(own, entry, message, readings);
             return self.fail(&error);
         }
-        if let Some(other) = message.also {
-            self.warn(format!("This text is one record both as {} and as {other}, with different bytes. Check the notation.", message.spelling.name));
-        }
+        self.warn_of_other_notation(message);
         if let Some(Frame { framing, id, .. }) = &readings.shadowed {
             let name = framing.name();
             self.warn(format!("These bytes are a whole record with no header. If your messages have {name} framing, they are instead the start of one with the schema id {id}, cut short."));

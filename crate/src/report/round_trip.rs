@@ -15,6 +15,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 #[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct RoundTrip {
     /// The record as the writer finally gets it. Absent if a read fails on the way.
     pub json: Option<String>,
@@ -22,6 +23,18 @@ pub struct RoundTrip {
     /// The paths of the values that did not survive.
     pub lost: Vec<String>,
     pub lines: Vec<Line>,
+    /// For Protobuf, the same when the reader turns the record into JSON and back before it saves.
+    pub through_json: Option<Box<RoundTrip>>,
+}
+
+/// The end of a sentence that says which of these paths are lost.
+pub(super) fn loss_of(lost: &[String]) -> String {
+    let paths = list(lost.iter().map(|path| if path.is_empty() { "the value" } else { path }), "and");
+    match lost.len() {
+        0 => "nothing is lost.".to_owned(),
+        1 => format!("{paths} is lost with no error."),
+        _ => format!("{paths} are lost with no error."),
+    }
 }
 
 fn traced(plan: &Plan, bytes: &[u8], dialect: Dialect) -> Trace {
@@ -53,8 +66,13 @@ fn differences(before: &Trace, after: &Trace, (old, new): (u32, u32), found: &mu
 
 impl Evaluation {
     pub fn round_trip(&self) -> Option<RoundTrip> {
-        let ((own, bytes), (forth, back)) =
-            (self.first_record()?, self.comparisons.as_ref().filter(|_| self.data.carried.is_none())?);
+        let (forth, back) =
+            self.comparisons.as_ref().filter(|_| self.data.carried.is_none() && self.data.sound)?;
+        #[cfg(feature = "full")]
+        if let Some(shown) = &self.data.tagged {
+            return shown.round_trip(&self.data.bytes);
+        }
+        let ((own, bytes), forth, back) = (self.first_record()?, forth.as_avro()?, back.as_avro()?);
         let pass = |plan: &Plan, bytes: &[u8]| {
             plan.reader.encode(&plan.decode(bytes, Dialect::Avro)?, InputDialect::Avro)
         };
@@ -92,17 +110,15 @@ impl Evaluation {
             }
             line
         });
-        let summary = match lost.is_empty() {
-            true if bytes == returned || !before.overflowed => {
-                "The reader reads this record and saves it back, and nothing is lost.".to_owned()
-            }
-            true => "The reader reads this record and saves it back, and it comes back changed.".to_owned(),
-            false => format!(
-                "The reader reads this record and saves it back, and {} is lost with no error.",
-                list(lost.iter().map(|path| if path.is_empty() { "the value" } else { path }), "and")
-            )
-            .replace("` is lost", if lost.len() > 1 { "` are lost" } else { "` is lost" }),
-        };
-        Some(RoundTrip { json: own.decode(&returned, dialect).ok(), summary, lines: lines.collect(), lost })
+        let is_unlisted = lost.is_empty() && bytes != returned && before.overflowed;
+        let outcome = if is_unlisted { "it comes back changed.".to_owned() } else { loss_of(&lost) };
+        let summary = format!("The reader reads this record and saves it back, and {outcome}");
+        Some(RoundTrip {
+            json: own.decode(&returned, dialect).ok(),
+            summary,
+            lines: lines.collect(),
+            lost,
+            through_json: None,
+        })
     }
 }

@@ -48,7 +48,7 @@ pub fn path_of(plan: &Plan, trace: &Trace, value: u32) -> String {
     path.strip_prefix('.').map_or_else(|| path.clone(), str::to_owned)
 }
 
-fn spaced_hex(bytes: &[u8]) -> String {
+pub fn spaced_hex(bytes: &[u8]) -> String {
     let pairs: Vec<String> = bytes.iter().take(SHOWN_BYTES).map(|byte| hex::encode([*byte])).collect();
     pairs.join(" ") + if bytes.len() > SHOWN_BYTES { " …" } else { "" }
 }
@@ -77,6 +77,12 @@ impl Evaluation {
         let trace = &self.data.written;
         let cells = self.data.bytes.iter().enumerate().skip(from).take(length).map(|(offset, &byte)| {
             let piece = trace.pieces.get(self.row_at(offset as u32));
+            #[cfg(feature = "full")]
+            if let (Some(Role::Tagged(index)), Some(shown)) =
+                (piece.map(|piece| piece.role), &self.data.tagged)
+            {
+                return shown.cell(index, byte);
+            }
             let structural = piece.is_some_and(|piece| {
                 !matches!(piece.role, Role::Value | Role::Symbol | Role::Key | Role::Other(_))
             });
@@ -86,6 +92,10 @@ impl Evaluation {
     }
 
     fn row(&self, piece: &Piece) -> Row {
+        #[cfg(feature = "full")]
+        if let (Role::Tagged(index), Some(shown)) = (piece.role, &self.data.tagged) {
+            return shown.row(index, &self.data.bytes);
+        }
         let trace = &self.data.written;
         let bytes = &self.data.bytes[piece.bytes.start as usize..piece.bytes.end as usize];
         let (offset, length, hex, colour) =

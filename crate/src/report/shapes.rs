@@ -68,8 +68,11 @@ pub struct Alert {
 
 #[derive(Serialize, Tsify)]
 pub struct SchemaSummary {
-    /// The full name of its top type, or else that type's kind.
+    /// The full name of its top type, or else that type's kind. Absent while a mistake leaves the bytes undefined.
     pub name: Option<String>,
+    #[tsify(type = "\"Avro\" | \"Protobuf\"")]
+    pub language: &'static str,
+    /// Only an Avro schema has them.
     pub fingerprints: Option<Fingerprints>,
     /// What the schema was taken out of, if it came wrapped.
     pub unwrapped: Option<String>,

@@ -189,7 +189,11 @@ impl Checker<'_> {
         if !old.is_usable() || !new.is_usable() || diff(&old, &new)?.is_empty() {
             return Ok(());
         }
-        let check = check(&[old], &new, Policy { level: self.level, ..Policy::default() })?;
+        let mut check = check(&[old], &new, Policy { level: self.level, ..Policy::default() })?;
+        // The registry compares whole files, and knows nothing of a message that has moved between two.
+        if !new.is_avro() && !new.is_whole_file() {
+            check.pairs.iter_mut().for_each(|pair| pair.registry = None);
+        }
         let title = |pair: &Pair| match pair.direction {
             Direction::Backward => format!("The new schemas reading what {} wrote", base.name),
             Direction::Forward => format!("The schemas of {} reading what the new ones write", base.name),

@@ -58,7 +58,7 @@ fn matches<'a>(olds: &[Unit<'a>], news: &[Unit<'a>], key: Key, test: Test) -> Ve
     let partners = |new: &Unit<'a>| {
         let mut found: Vec<Unit> =
             key(new, true).iter().filter_map(|key| by_key.get(key)).flatten().copied().collect();
-        found.retain(|old| test(old, new));
+        found.retain(|old| test(old, new) && old.schema.is_avro() == new.schema.is_avro());
         let is_same_text = |old: &Unit| old.schema.files[0].given.text == new.schema.files[0].given.text;
         let rank = |old: &Unit| (likeness(old.path, new.path), is_same_text(old));
         if found.len() > 1 {

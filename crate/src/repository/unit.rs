@@ -1,4 +1,5 @@
-//! What is compared: a file's top-level schema, or in IDL or a protocol each named type.
+//! What is compared: a file's top-level schema, or in IDL or a protocol each named type. A `.proto`
+//! file is compared whole, as a registry compares it.
 
 use super::tree::Tree;
 use crate::schema::{Named, NodeId, Schema, Syntax};
@@ -23,6 +24,9 @@ impl<'a> Unit<'a> {
             root: schema.root.node,
             is_reference: tree.entry(file).is_reference,
         };
+        if !schema.is_avro() {
+            return vec![whole];
+        }
         let mut units: Vec<Self> = whole.types_in_file().filter(|_| !whole.is_json()).collect();
         units.extend(whole.top().filter(|top| units.iter().all(|unit| unit.root != top.root)));
         // A file that cannot be read still holds its place.

@@ -23,6 +23,7 @@ pub enum Syntax {
     Json,
     Protocol,
     Idl,
+    Proto,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +51,9 @@ pub struct SchemaFile {
     pub title: Option<String>,
     /// Present if the schema was taken out of something else.
     pub inner: Option<Inner>,
+    /// Its reading as a `.proto`, which the schemas that import it share.
+    #[cfg(feature = "full")]
+    pub proto: std::rc::Rc<OnceCell<std::rc::Rc<super::ProtoFile>>>,
     lines: OnceCell<LineIndex>,
 }
 

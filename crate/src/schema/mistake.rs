@@ -36,6 +36,8 @@ pub enum MistakeKind {
     OddSpace,
     TrailingComment,
     Idl(IdlMistake),
+    #[cfg(feature = "full")]
+    Proto(super::ProtoMistake),
 
     Expected(Expectation),
     Missing {
@@ -230,6 +232,8 @@ impl MistakeKind {
         use IdlMistake::*;
         match self {
             Self::Idl(InvalidDecimal | ConflictingAnnotation(_)) => false,
+            #[cfg(feature = "full")]
+            Self::Proto(mistake) => mistake.stops_reading(),
             Self::Idl(_) => self.level() == MistakeLevel::Fatal,
             _ => matches!(self, Self::Unreadable(_) | Self::OtherLanguage(_) | Self::OneOfSeveral { .. }),
         }
@@ -261,6 +265,8 @@ impl MistakeKind {
             | NonFiniteDefault { .. }
             | DefaultNotFirst { .. }
             | DigitsAsDecimal { .. } => MistakeLevel::Warning,
+            #[cfg(feature = "full")]
+            Proto(mistake) => mistake.level(),
             Redefined { is_alike: true, .. } => MistakeLevel::Tolerated,
             PrimitiveName { name, .. } if !name.namespace().is_empty() => MistakeLevel::Error,
             Expected(Expectation::Namespace | Expectation::Aliases | Expectation::Order { .. })

@@ -10,6 +10,14 @@ mod mistake;
 mod names;
 mod node;
 mod print;
+#[cfg(feature = "full")]
+mod proto_file;
+#[cfg(feature = "full")]
+mod proto_mistake;
+#[cfg(feature = "full")]
+mod revision;
+#[cfg(feature = "full")]
+pub mod tagged;
 mod union;
 
 pub use amendment::{Amendment, Attribute, Clash, Copied, Slot};
@@ -23,8 +31,15 @@ pub use node::{
     Record, Use,
 };
 pub use print::Style;
+#[cfg(feature = "full")]
+pub use proto_file::{Extension, ProtoFile};
+#[cfg(feature = "full")]
+pub use proto_mistake::ProtoMistake;
+#[cfg(feature = "full")]
+pub use revision::{CopiedField, Revision};
 pub use union::{BranchCandidates, Shape, Union};
 
+use crate::error::{Error, ErrorKind};
 use std::rc::Rc;
 
 /// A clone shares the nodes and the files, so that one text can serve under several roots.
@@ -43,11 +58,37 @@ pub struct Schema {
     pub mistakes: Vec<Mistake>,
     /// Names that are used but never defined.
     pub unknown_names: Vec<Name>,
+    /// The model of a `.proto`. The nodes are then only its outline: its types, and the fields by which they
+    /// hold each other. That is enough to choose a root or to pair files, and `as_avro` guards all else.
+    #[cfg(feature = "full")]
+    pub tagged: Option<Rc<tagged::Model>>,
     #[cfg(feature = "full")]
     pub(crate) name_set: Rc<std::cell::OnceCell<hashbrown::HashSet<String>>>,
 }
 
+/// The root that stands for every message of a `.proto` file at once.
+pub const WHOLE_FILE: &str = "*";
+
 impl Schema {
+    pub fn is_avro(&self) -> bool {
+        !crate::builds::IS_FULL || self.files.first().is_none_or(|main| main.syntax != Syntax::Proto)
+    }
+
+    pub fn language(&self) -> &'static str {
+        if self.is_avro() { "Avro" } else { "Protobuf" }
+    }
+
+    /// `what` starts the sentence that refuses any other language.
+    pub fn as_avro(&self, what: &str) -> Result<&Self, Error> {
+        let refusal =
+            || Error::new(ErrorKind::Usage, format!("{what} needs an Avro schema, and this is Protobuf."));
+        if self.is_avro() { Ok(self) } else { Err(refusal()) }
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        !self.is_avro() && self.node(self.root.node).is_union()
+    }
+
     pub fn first_mistake(&self, at_least: MistakeLevel) -> Option<&Mistake> {
         self.mistakes.iter().find(|mistake| mistake.kind.level() >= at_least)
     }

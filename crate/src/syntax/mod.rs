@@ -5,6 +5,8 @@
 mod idl;
 mod json;
 #[cfg(feature = "full")]
+pub mod proto;
+#[cfg(feature = "full")]
 mod recognise;
 mod spell;
 mod transplant;
@@ -32,6 +34,7 @@ pub struct Mention {
     pub wrapper: Option<Span>,
 }
 
+#[derive(Clone)]
 pub struct Import {
     pub path: String,
     pub span: Span,
@@ -46,7 +49,7 @@ impl Import {
         match syntax {
             Syntax::Idl => "idl",
             Syntax::Protocol => "protocol",
-            Syntax::Json => "schema",
+            Syntax::Json | Syntax::Proto => "schema",
         }
     }
 }

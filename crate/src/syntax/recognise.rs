@@ -1,7 +1,7 @@
-//! Tells from its content what a text is: JSON, IDL, something with a schema inside, or another language.
+//! Tells from its content what a text is: JSON, IDL, Protobuf, something with a schema inside, or another language.
 
 use super::unwrap::{self, Found};
-use super::{Declarations, Import, idl, json};
+use super::{Declarations, Import, idl, json, proto};
 use crate::json::{looks_like_yaml, parse_document};
 use crate::limits::WRAPPINGS;
 use crate::schema::{Amendment, Mistake, MistakeKind, SchemaFile, Syntax};
@@ -12,6 +12,9 @@ pub fn read_any(file: &mut SchemaFile, index: u32) -> Declarations {
     let mut layers = 0;
     loop {
         let (text, mut syntax) = (file.text(), Syntax::Json);
+        if proto::is_proto(text) {
+            return as_proto(file, index);
+        }
         let document = parse_document(text);
         let is_plain = match &document {
             Ok(document) => json::is_declaration(document),
@@ -32,6 +35,7 @@ pub fn read_any(file: &mut SchemaFile, index: u32) -> Declarations {
                 continue;
             }
             (2.., None, _) => several(text, &inside, index),
+            (.., Err(_)) if seems_proto(file) => return as_proto(file, index),
             (_, Some(language), _) => Declarations::refusing(vec![Mistake::new(
                 Span::new(0, text.len()),
                 MistakeKind::OtherLanguage(language),
@@ -46,6 +50,19 @@ pub fn read_any(file: &mut SchemaFile, index: u32) -> Declarations {
         file.syntax = syntax;
         return declarations;
     }
+}
+
+fn as_proto(file: &mut SchemaFile, index: u32) -> Declarations {
+    file.syntax = Syntax::Proto;
+    proto::declare(file.text(), index)
+}
+
+/// For a text that does not start as a `.proto` file should, and so has a mistake there to point at.
+fn seems_proto(file: &SchemaFile) -> bool {
+    let text = file.text();
+    !json::opens_json(text)
+        && !declares(text, &IDL_BLOCKS)
+        && (file.given.name.to_ascii_lowercase().ends_with(".proto") || declares(text, &["message"]))
 }
 
 /// Which one is meant is for the user to say.
@@ -87,13 +104,11 @@ fn declares(text: &str, keywords: &[&str]) -> bool {
 }
 
 fn other_language(text: &str, document: Option<&Value>) -> Option<&'static str> {
-    const PROTOBUF: &str = "a Protobuf schema";
     const JSON_SCHEMA: &str = "a JSON Schema";
     if let Some(document) = document {
         let object = document.as_object()?;
         let text_of = |key| object.get_string(key).map(|value| &*value.value);
         return match (text_of("schemaType"), text_of("type")) {
-            (Some("PROTOBUF"), _) => Some(PROTOBUF),
             (Some("JSON"), _) | (_, Some("object")) => Some(JSON_SCHEMA),
             (_, None) if object.get_object("properties").is_some() && object.get("schema").is_none() => {
                 Some(JSON_SCHEMA)
@@ -101,13 +116,8 @@ fn other_language(text: &str, document: Option<&Value>) -> Option<&'static str> 
             _ => object.get("$schema").and(Some(JSON_SCHEMA)),
         };
     }
-    match idl::words(text).take(2).collect::<Vec<_>>()[..] {
-        _ if json::opens_json(text) => None,
-        ["syntax" | "edition", "="] => Some(PROTOBUF),
-        _ if declares(text, &IDL_BLOCKS) => None,
-        _ if declares(text, &["message"]) => Some(PROTOBUF),
-        _ => declares(text, &["struct"]).then_some("a Thrift definition"),
-    }
+    let is_thrift = !json::opens_json(text) && !declares(text, &IDL_BLOCKS) && declares(text, &["struct"]);
+    is_thrift.then_some("a Thrift definition")
 }
 
 /// What the text is, if it is of a kind that can hold a schema, though this one holds none.

@@ -35,6 +35,11 @@ pub fn spell(schema: &Schema, amendments: &[Amendment], other: Option<&Schema>) 
         let spelt = match file.syntax {
             #[cfg(feature = "full")]
             crate::schema::Syntax::Idl => super::idl::spell(schema, place, amendment, transplant),
+            #[cfg(feature = "full")]
+            crate::schema::Syntax::Proto => match amendment {
+                Amendment::Respell(edit) => Some(vec![edit.clone()]),
+                _ => None,
+            },
             _ => super::json::spell(schema, file.text(), amendment, transplant),
         };
         edits.extend(

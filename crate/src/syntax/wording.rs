@@ -13,6 +13,8 @@ impl Schema {
     pub fn explain(&self, mistake: &Mistake) -> Error {
         let (kind, remedy) = match &mistake.kind {
             Unreadable(error) => (error.kind, None),
+            #[cfg(feature = "full")]
+            Proto(mistake) if mistake.stops_reading() => (ErrorKind::Syntax, None),
             kind @ Idl(_) if kind.stops_reading() => (ErrorKind::Syntax, None),
             Conflict { .. } => (ErrorKind::Ambiguous, Some(Remedy::References)),
             OneOfSeveral { .. } => (ErrorKind::Ambiguous, None),
@@ -24,7 +26,8 @@ impl Schema {
             }
             _ => (ErrorKind::Schema, None),
         };
-        let is_idl = crate::builds::IS_FULL && self.file_of(mistake.span).syntax == Syntax::Idl;
+        let is_idl = crate::builds::IS_FULL
+            && matches!(self.file_of(mistake.span).syntax, Syntax::Idl | Syntax::Proto);
         Error { remedy, ..Error::new(kind, self.sentence(&mistake.kind, is_idl)).at(mistake.span) }
     }
 
@@ -55,6 +58,8 @@ impl Schema {
             #[cfg(not(feature = "full"))]
             Idl(_) => String::new(),
 
+            #[cfg(feature = "full")]
+            Proto(mistake) => super::proto::sentence(mistake),
             Expected(expectation) => expected(*expectation),
             Missing { owner, key, is_misspelt: true } => format!("This {owner} has no `{key}`.{}", did_you_mean(Some(key))),
             Missing { owner, key, .. } => {
@@ -205,9 +210,12 @@ pub fn repair_title(mistake: &Mistake) -> String {
         (InvalidDefault { .. }, _) => "Remove the quotes",
         (DefaultNotFirst { .. }, _) => "Put that branch first",
         (DigitsAsDecimal { digits, .. }, _) => return format!("Write the bytes of {digits}"),
-        (_, Some(Amendment::Write { word, .. })) => return format!("Change to {word}"),
+        (UnknownType { meant: Some(word), .. }, Some(Amendment::Respell(_)))
+        | (_, Some(Amendment::Write { word, .. })) => return format!("Change to {word}"),
         #[cfg(feature = "full")]
         (Idl(mistake), _) => return super::idl::repair_title(mistake),
+        #[cfg(feature = "full")]
+        (Proto(mistake), _) => super::proto::repair_title(mistake),
         _ => "Mend it",
     }
     .to_owned()

@@ -161,12 +161,8 @@ impl EvaluationHandle {
 
     #[wasm_bindgen(unchecked_return_type = "FormatSize[]")]
     pub fn formats(&self) -> Result<JsValue, JsValue> {
-        let formats = self
-            .0
-            .first_record()
-            .map(|(plan, record)| crate::formats::in_every_format(plan, record))
-            .transpose()?;
-        let sizes = formats.iter().flatten().map(|encoded| {
+        let formats = crate::formats::of_case(&self.0)?;
+        let sizes = formats.iter().map(|encoded| {
             let size = encoded.bytes.len();
             FormatSize { format: encoded.format, size, hex: hex::encode(&encoded.bytes[..size.min(4096)]) }
         });

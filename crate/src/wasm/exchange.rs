@@ -10,6 +10,7 @@ pub struct Exchange {
     pub output: Vec<u8>,
     pub encoder: crate::encode::Scratch,
     pub decoder: crate::decode::Scratch,
+    pub protobuf: crate::protobuf::Scratch,
     failure: Option<JsValue>,
 }
 

@@ -25,9 +25,9 @@ pub fn needed_files(
     }
 }
 
-#[wasm_bindgen(js_name = importsOf)]
-pub fn imports_of(name: String, text: String) -> Vec<String> {
-    load::imports_of(SchemaText { name, text })
+#[wasm_bindgen(js_name = importPlaces, unchecked_return_type = "string[][]")]
+pub fn import_places(name: String, text: String) -> JsValue {
+    to_js(&load::import_places(SchemaText { name, text }))
 }
 
 #[wasm_bindgen(js_name = entryFiles)]

@@ -3,7 +3,8 @@
 use super::convert::{from_js, thrown, to_js};
 use super::exchange::{EXCHANGE, Exchange, transcode};
 use super::memory::keep_headroom;
-use crate::compat::{self, Comparison};
+use crate::compare::Comparison;
+use crate::compat;
 use crate::dialect::{Dialect, InputDialect};
 use crate::error::Error;
 use crate::json::as_text;
@@ -11,6 +12,8 @@ use crate::load::{self, Root};
 use crate::locate::{Pane, finding_view, schema_problems, schema_range, text_range};
 use crate::message::{self, Framing, Payload, Readings, Sequel};
 use crate::plan::Plan;
+use crate::protobuf::{self, Codec};
+use crate::resolver::Resolver;
 use crate::schema::{MistakeLevel, Schema, SchemaText};
 use crate::text::LineIndex;
 use serde::Serialize;
@@ -46,6 +49,15 @@ pub struct Unframed {
     id: Option<String>,
     /// How many records follow the header.
     records: usize,
+}
+
+fn unframed(frame: &message::Frame, body: &[u8], records: usize) -> JsValue {
+    EXCHANGE.with_borrow_mut(|exchange| body.clone_into(&mut exchange.output));
+    to_js(&Unframed {
+        framing: frame.framing,
+        id: Some(frame.id.clone()).filter(|id| !id.is_empty()),
+        records,
+    })
 }
 
 #[wasm_bindgen(js_class = Schema)]
@@ -97,6 +109,11 @@ impl SchemaHandle {
         self.0.types_left_out()
     }
 
+    #[wasm_bindgen(unchecked_return_type = "\"Avro\" | \"Protobuf\"")]
+    pub fn language(&self) -> String {
+        self.0.language().to_owned()
+    }
+
     pub fn unwrapped(&self) -> Option<String> {
         self.0.unwrapped()
     }
@@ -106,8 +123,8 @@ impl SchemaHandle {
     }
 
     #[wasm_bindgen(js_name = toAvsc)]
-    pub fn to_avsc(&self) -> String {
-        self.0.to_avsc()
+    pub fn to_avsc(&self) -> Result<String, JsValue> {
+        Ok(self.0.as_avro("An `.avsc`")?.to_avsc())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Problem[]")]
@@ -116,16 +133,19 @@ impl SchemaHandle {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Fingerprints")]
-    pub fn fingerprints(&self) -> JsValue {
-        to_js(&self.0.fingerprints())
+    pub fn fingerprints(&self) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.as_avro("A fingerprint")?.fingerprints()))
     }
 
     /// From the input buffer to the output buffer; see `transcode`.
     pub fn encode(&self, length: usize, dialect: usize) -> i32 {
-        transcode(length, |Exchange { input, output, encoder, .. }, length| {
+        transcode(length, |Exchange { input, output, encoder, protobuf, .. }, length| {
             let json = &input[..length];
             as_text(json)
-                .and_then(|text| self.0.encode_into(text, input_dialect(dialect), output, encoder, &mut ()))
+                .and_then(|text| match Codec::of(&self.0) {
+                    Some(codec) => codec?.encode_into(text, output, protobuf, &mut ()),
+                    None => self.0.encode_into(text, input_dialect(dialect), output, encoder, &mut ()),
+                })
                 .map_err(|error| in_text(error, json))
         })
     }
@@ -136,7 +156,11 @@ impl SchemaHandle {
         #[wasm_bindgen(unchecked_param_type = "Framing")] framing: JsValue,
         id: Option<String>,
     ) -> Result<Vec<u8>, JsValue> {
-        Ok(message::frame(record, &self.0, from_js(framing, "framing")?, id.as_deref())?)
+        let (framing, id) = (from_js(framing, "framing")?, id.as_deref());
+        Ok(match Codec::of(&self.0) {
+            Some(codec) => protobuf::frame(codec?, &self.0, record, framing, id),
+            None => message::frame(record, &self.0, framing, id),
+        }?)
     }
 
     /// Leaves the bytes after the header in the output buffer.
@@ -146,50 +170,44 @@ impl SchemaHandle {
         message: &[u8],
         #[wasm_bindgen(unchecked_param_type = "Framing | undefined")] framing: JsValue,
     ) -> Result<JsValue, JsValue> {
+        let framing = from_js(framing, "framing")?;
+        if let Some(writer) = protobuf::Writer::of(&self.0, true) {
+            let protobuf::Reading { header, end, outcome, .. } = writer.read(message, framing)?;
+            return Ok(outcome.map(|_| unframed(&header.frame, &message[header.length..end], 1))?);
+        }
         let plan = Plan::new(&self.0, None)?;
-        let readings = Readings::new(&plan, message, from_js(framing, "framing")?)?;
+        let readings = Readings::new(&plan, message, framing)?;
         let Payload { bytes, start, sequel, .. } = readings.settled(&plan, message)?;
         let is_one_line =
             sequel == Sequel::LineBreak && readings.best.records == 1 && readings.best.frame.body.is_none();
         let end = if is_one_line { readings.best.reached } else { bytes.len() };
-        EXCHANGE.with_borrow_mut(|exchange| bytes[start..end].clone_into(&mut exchange.output));
-        let frame = &readings.best.frame;
-        Ok(to_js(&Unframed {
-            framing: frame.framing,
-            id: Some(frame.id.clone()).filter(|id| !id.is_empty()),
-            records: readings.best.records,
-        }))
+        Ok(unframed(&readings.best.frame, &bytes[start..end], readings.best.records))
     }
 
     pub fn sample(&self, dialect: usize) -> Result<String, JsValue> {
-        Ok(crate::sample::sample_json(
-            &self.0,
-            self.0.root,
-            crate::sample::SampleSize::Full,
-            output_dialect(dialect),
-        )?)
+        Ok(crate::compare::sample(&self.0, output_dialect(dialect))?)
     }
 
     #[wasm_bindgen(js_name = ownResolver)]
     pub fn own_resolver(&self) -> Result<ResolverHandle, JsValue> {
-        Ok(ResolverHandle(Plan::new(&self.0, None)?))
+        Ok(ResolverHandle(Resolver::new(&self.0, None)?))
     }
 
     #[wasm_bindgen(js_name = resolverTo)]
     pub fn resolver_to(&self, reader: &Self) -> Result<ResolverHandle, JsValue> {
-        Ok(ResolverHandle(Plan::new(&self.0, Some(&reader.0))?))
+        Ok(ResolverHandle(Resolver::new(&self.0, Some(&reader.0))?))
     }
 }
 
 #[wasm_bindgen(js_name = Resolver)]
-pub struct ResolverHandle(Plan);
+pub struct ResolverHandle(Resolver);
 
 #[wasm_bindgen(js_class = Resolver)]
 impl ResolverHandle {
     /// From the input buffer to the output buffer; see `transcode`.
     pub fn decode(&self, length: usize, dialect: usize) -> i32 {
-        transcode(length, |Exchange { input, output, decoder, .. }, length| {
-            Ok(self.0.decode_into(&input[..length], output_dialect(dialect), output, decoder)?)
+        transcode(length, |Exchange { input, output, decoder, protobuf, .. }, length| {
+            Ok(self.0.decode_into(&input[..length], output_dialect(dialect), output, (decoder, protobuf))?)
         })
     }
 }
@@ -207,28 +225,28 @@ impl ComparisonHandle {
         #[wasm_bindgen(unchecked_param_type = "[string, string][]")] not_renames: JsValue,
     ) -> Result<Self, JsValue> {
         let not_renames: Vec<compat::NotRename> = from_js(not_renames, "value of `notRenames`")?;
-        Ok(Self(
-            Comparison::knowing(&writer.0, &reader.0, &not_renames)?,
-            from_js(newer, "value of `newer`")?,
-        ))
+        let newer = from_js(newer, "value of `newer`")?;
+        Ok(Self(Comparison::knowing(&writer.0, &reader.0, &not_renames, newer)?, newer))
     }
 
     pub fn compatible(&self) -> bool {
-        self.0.plan.is_compatible()
+        self.0.is_compatible()
     }
 
     #[wasm_bindgen(unchecked_return_type = "FindingView[]")]
     pub fn findings(&self) -> JsValue {
-        to_js(&self.0.findings.iter().map(|finding| finding_view(&self.0.plan, finding)).collect::<Vec<_>>())
+        to_js(&self.0.findings().iter().map(|finding| finding_view(&self.0, finding)).collect::<Vec<_>>())
     }
 
     pub fn witness(&self, finding: usize) -> Option<String> {
-        Some(self.0.witness(self.0.findings.get(finding)?, Dialect::Avro)?.record)
+        Some(self.0.witness(self.0.findings().get(finding)?, Dialect::Avro)?.record)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Fix[]")]
     pub fn fixes(&self, finding: usize) -> JsValue {
-        to_js(&self.0.findings.get(finding).map(|finding| self.0.fixes(finding, self.1)).unwrap_or_default())
+        to_js(
+            &self.0.findings().get(finding).map(|finding| self.0.fixes(finding, self.1)).unwrap_or_default(),
+        )
     }
 
     #[wasm_bindgen(unchecked_return_type = "RegistryAnswer")]

@@ -33,9 +33,12 @@ export function entryFiles(files: NamedText[]): NamedText[] {
 }
 
 /** The paths that an IDL file imports, from the same folder as its own name. */
-export function importsOf(file: NamedText): string[] {
+export const importsOf = (file: NamedText): string[] => importPlaces(file).flatMap(([first]) => first ?? []);
+
+/** For each import of IDL or of a `.proto`, the paths at which its file could be, the likeliest first. */
+export function importPlaces(file: NamedText): string[][] {
   const { name, text } = need("file", file, NAMED_TEXT);
-  return guarded(() => wasm.importsOf(name, text));
+  return guarded(() => wasm.importPlaces(name, text));
 }
 
 /** The order of a schema's versions: as given, unless a shell has put `v10` before `v9`. */

@@ -57,6 +57,7 @@ export {
 } from "./evaluate.js";
 export {
   entryFiles,
+  importPlaces,
   importsOf,
   type NamedText,
   type NearbyFile,

@@ -19,7 +19,7 @@ export interface ParseOptions {
   references?: readonly wasm.SchemaText[];
   /** The main text's own file name, for references that import it back. Other names start where this does. */
   name?: string;
-  /** The full name of the type that is the schema, for a text that has several. */
+  /** The full name of the type that is the schema, for a text that has several. `*` is a whole `.proto`. */
   root?: string;
   /** The root if there is no `root` and the text has this type, as when a reader follows its writer. */
   preferredRoot?: string;
@@ -78,7 +78,7 @@ export class Schema extends Owner<wasm.Schema> {
     super(handle);
   }
 
-  /** Takes `.avsc` text, Avro IDL or a protocol, or a reply or string that holds one. */
+  /** Takes `.avsc` text, Avro IDL, a protocol or a `.proto`, or a reply or string that holds one. */
   static parse(text: string | Uint8Array, options: ParseOptions = {}): Schema {
     const {
       references = [],
@@ -100,6 +100,10 @@ export class Schema extends Owner<wasm.Schema> {
           ),
       ),
     );
+  }
+
+  get language(): "Avro" | "Protobuf" {
+    return this.handle.language();
   }
 
   /** The full names that `root` can be. */
@@ -124,7 +128,7 @@ export class Schema extends Owner<wasm.Schema> {
 
   /** One self-contained `.avsc`, with docs, aliases, defaults and properties. */
   toAvsc(): string {
-    return this.handle.toAvsc();
+    return guarded(() => this.handle.toAvsc());
   }
 
   /** Warnings, and the mistakes that lenient parsing let pass. */
@@ -133,7 +137,7 @@ export class Schema extends Owner<wasm.Schema> {
   }
 
   get fingerprints(): Readonly<wasm.Fingerprints> {
-    this.#fingerprints ??= this.handle.fingerprints();
+    this.#fingerprints ??= guarded(() => this.handle.fingerprints());
     return this.#fingerprints;
   }
 

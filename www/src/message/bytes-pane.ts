@@ -2,10 +2,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Cell, Focus, Framing, Row, Summary } from "../../wasm/full.js";
 import { download, toBase64, toHex } from "../ui/browser.js";
-import { FRAMINGS } from "../ui/labels.js";
+import { FRAMINGS, PROTOBUF_FRAMINGS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, number, prose, select, typedIn } from "../ui/widgets.js";
-import { type Context, firstError, invitation } from "./context.js";
+import { type Context, firstError, invitation, isAvro } from "./context.js";
 
 const COLOURS = 6;
 const COLUMNS = ["Offset", "Bytes", "Path", "Role", "Value"];
@@ -97,10 +97,14 @@ export class BytesPane {
     const { model } = this.#context;
     const { writeFraming, schemaId = "" } = model.case;
     if (model.report?.message || model.case.source === "bytes") return nothing;
+    // A header that was chosen for another schema stays in the list, so that it can be seen and changed.
+    const framings = isAvro(model)
+      ? FRAMINGS
+      : { ...PROTOBUF_FRAMINGS, ...(writeFraming && { [writeFraming]: FRAMINGS[writeFraming] }) };
     const choose = (writeFraming: Framing = "bare") =>
       model.edit({ writeFraming, schemaId: FIRST_IDS[writeFraming] ?? "" });
     const typed = (event: Event) => model.edit({ schemaId: typedIn(event) });
-    return html`${select("Header to write", FRAMINGS, writeFraming ?? "bare", choose)}
+    return html`${select<Framing>("Header to write", framings, writeFraming ?? "bare", choose)}
       ${writeFraming && !["bare", "single-object"].includes(writeFraming) ? html`<input class="id" aria-label="Schema id" placeholder="id" .value=${schemaId} @input=${typed}>` : nothing}`;
   }
 

@@ -49,6 +49,9 @@ export interface Context {
 export const firstError = (model: Model, ...panes: (Range["pane"] | undefined)[]) =>
   model.report?.problems.find(({ severity, range }) => severity === "error" && panes.includes(range?.pane));
 
+/** Only Avro has dialects of JSON, and headers other than Confluent's. */
+export const isAvro = ({ report }: Model) => report?.writer.language !== "Protobuf";
+
 /** Words that ask the user to type in a pane, or nothing where they cannot. */
 export const invitation = ({ readOnly, has }: Context, pane: PaneName, words: string) =>
   !readOnly && has(pane) ? words : "";

@@ -7,7 +7,7 @@ import { type Edit, Editor } from "../ui/editor.js";
 import { DIALECTS, FRAMINGS } from "../ui/labels.js";
 import { button, filePicker, messageOf, prose, select, sign, tabs } from "../ui/widgets.js";
 import { call } from "../worker/client.js";
-import { type Context, firstError } from "./context.js";
+import { type Context, firstError, isAvro } from "./context.js";
 import { MessageList } from "./message-list.js";
 
 const SOURCES: Record<Source, string> = { record: "Record", bytes: "Bytes" };
@@ -79,7 +79,7 @@ export class DataPane {
     const bytes = new Uint8Array(await file.arrayBuffer());
     if (file.name.endsWith(".bin")) return { bytes: toBase64(bytes), notation: "base64" };
     return this.#context.model.session.ask("messageInFile", bytes, undefined).catch((error: unknown) => {
-      throw new Error(`${file.name}: ${messageOf(error)} To load it as raw Avro, end its name in .bin.`);
+      throw new Error(`${file.name}: ${messageOf(error)} To load it as raw bytes, end its name in .bin.`);
     });
   }
 
@@ -139,10 +139,10 @@ export class DataPane {
       ? html`<button type="button" class="status bad" @click=${() => error.range && selectRanges([error.range], true)}>${sign("bad", "Error")}<span>${prose(error.message)}</span></button>`
       : html`<span class="status result" title=${report?.record?.summary ?? nothing}><span>${prose(report?.record?.summary ?? "")}</span></span>`;
     if (this.#source === "record") {
-      if (!readOnly && !input.record?.trim() && report?.writer.fingerprints)
+      if (!readOnly && !input.record?.trim() && report?.writer.name)
         return button("Use a sample record", () => this.#makeSample(), { kind: "outlined" });
       const other = report?.record?.dialect === "plain" ? "avro" : "plain";
-      return html`${status}${report?.record && !readOnly ? this.#rewrite(`As ${DIALECTS[other]}`, other) : nothing}`;
+      return html`${status}${report?.record && !readOnly && isAvro(model) ? this.#rewrite(`As ${DIALECTS[other]}`, other) : nothing}`;
     }
     const found = report?.message;
     const detected = (name: string | undefined, what: string) =>
@@ -179,7 +179,7 @@ export class DataPane {
     );
     const actions =
       source === "record"
-        ? html`${dialect}${this.#recordActions()}`
+        ? html`${isAvro(model) ? dialect : nothing}${this.#recordActions()}`
         : html`${lookUp}${filePicker("Open file", (files) => this.#load("bytes", files))}`;
     const isFixed = readOnly && !model.case[source === "record" ? "bytes" : "record"];
     const heading = isFixed

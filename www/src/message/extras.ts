@@ -1,16 +1,15 @@
 // The explanations that are worked out only when opened: the registry's answer, the round trip, other formats.
 import { html, nothing, type TemplateResult } from "lit";
-import type { FormatSize, RegistryCheck, Summary } from "../../wasm/full.js";
+import type { FormatSize, RegistryCheck, RoundTrip, Summary } from "../../wasm/full.js";
 import { counted, empty, notice } from "../ui/widgets.js";
-import { askForReader, type Context } from "./context.js";
+import { askForReader, type Context, isAvro } from "./context.js";
 import { lineContent } from "./lines.js";
 
 export const waiting = ({ failure }: { failure?: string }) =>
   failure ? notice("bad", failure) : empty("Working it out…");
 
-/** A schema has fingerprints as long as its mistakes leave the bytes defined. */
-export const hasPair = (report: Summary | undefined) =>
-  Boolean(report?.writer.fingerprints && report.reader?.fingerprints);
+/** A schema has a name as long as its mistakes leave the bytes defined. */
+export const hasPair = (report: Summary | undefined) => Boolean(report?.writer.name && report.reader?.name);
 
 function registryCheck(
   { newer, isBackward, answer, verdict, passes }: RegistryCheck,
@@ -21,7 +20,7 @@ function registryCheck(
   const said = `Under ${level}, the registry ${accepts ? "accepts" : "refuses"} the ${newer} schema as the new version. ${exception ?? ""}`;
   const disagrees = report.verdict && !exception && accepts === (verdict === "breaks");
   return html`${notice(passes ? "good" : accepts ? "note" : "bad", said)}
-    ${disagrees ? notice("warn", "That differs from our verdict, which follows the specification.") : nothing}
+    ${disagrees ? notice("warn", report.writer.language === "Avro" ? "That differs from our verdict, which follows the specification." : "That differs from our verdict. The registry goes by rules of its own for the whole file, and we by what becomes of the data.") : nothing}
     ${accepts && verdict === "loses" ? notice("warn", "The registry does not look for lost data, and we expect some.") : nothing}
     <ul class="findings">${errors.slice(0, 100).map(({ kind, location, detail }) => html`<li><div><code>${kind}</code> at <code>${location}</code><br>${detail}</div></li>`)}</ul>`;
 }
@@ -45,9 +44,11 @@ export function roundTrip({ model }: Context): TemplateResult {
   if (!hasPair(report) || !report?.hasMessage) return empty(`${intro} It needs two schemas and a record.`);
   const answer = model.answer("roundTrip");
   if (!answer.value) return "value" in answer ? empty(`${intro} It needs a whole record.`) : waiting(answer);
-  const { json, summary, lost, lines } = answer.value;
-  return html`${notice(json === undefined ? "bad" : lost.length > 0 ? "warn" : "good", summary)}
+  const trip = ({ json, summary, lost, lines }: RoundTrip) =>
+    html`${notice(json === undefined ? "bad" : lost.length > 0 ? "warn" : "good", summary)}
     <div class="lines">${lines.map((line) => html`<div class="item ${line.mark}">${lineContent(line)}</div>`)}</div>`;
+  const { throughJson } = answer.value;
+  return html`${trip(answer.value)}${throughJson ? trip(throughJson) : nothing}`;
 }
 
 export function otherFormats({ model }: Context): TemplateResult {
@@ -57,8 +58,8 @@ export function otherFormats({ model }: Context): TemplateResult {
     return empty("With a record, this compares its size in JSON, MessagePack, Thrift, Protobuf and Avro.");
   const largest = Math.max(1, ...answer.value.map(({ size }) => size));
   const bar = ({ format, size, hex }: FormatSize) => html`<details>
-    <summary><span>${format}</span><span class="track"><span class=${format === "Avro" ? "own" : ""} .style=${`width:${(100 * size) / largest}%`}></span></span><span>${counted(size, "byte")}</span></summary>
+    <summary><span>${format}</span><span class="track"><span class=${format === model.report?.writer.language ? "own" : ""} .style=${`width:${(100 * size) / largest}%`}></span></span><span>${counted(size, "byte")}</span></summary>
     <code>${hex.replace(/../g, "$& ")}${hex.length < 2 * size ? "…" : ""}</code></details>`;
   return html`<div class="sizes">${answer.value.map(bar)}
-    <p>Open a row for its bytes. Thrift and Protobuf number the fields in order, leave out null ones, write an enum as its index, and make any other union a struct with one field set. MessagePack spells out names.</p></div>`;
+    <p>Open a row for its bytes. ${isAvro(model) ? "Thrift and Protobuf number the fields in order, leave out null ones, write an enum as its index, and make any other union a struct with one field set. MessagePack spells out names." : ""}</p></div>`;
 }

@@ -105,7 +105,7 @@ export class FindingItems {
       ${rename && !readOnly ? button("Not a rename", () => deny(rename), { kind: "outlined" }) : nothing}`;
     return html`<li>${sign(tone, label)}<div class="finding">
       <button type="button" class="sentence" @click=${() => select(ranges)}>${prose(finding.message)}</button>
-      <div class="actions">${severity === "note" && !rename ? nothing : actions}
+      <div class="actions">${finding.isFixable ? actions : nothing}
         <span class="place">${label} · <a href="${site}docs/rules.html#${rule}" target="_blank" rel="noreferrer">${rule}</a></span></div>
       ${isOpen("Fix it") ? this.#fixes(address) : isOpen("Show a record") ? this.#witnessInPlace(finding, address) : nothing}
     </div></li>`;

@@ -4,7 +4,7 @@ import type { Focus, Line, ReadingChoice, Summary } from "../../wasm/full.js";
 import { DIALECTS } from "../ui/labels.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { button, copyButton, empty, notice, select } from "../ui/widgets.js";
-import { type Context, firstError } from "./context.js";
+import { type Context, firstError, isAvro } from "./context.js";
 import { lineContent } from "./lines.js";
 import type { Model } from "./model.js";
 
@@ -98,7 +98,7 @@ export class ResolvedPane {
     const lines = html`${isResolved ? nothing : html`<p class="caption">${caption}</p>`}${this.#list.dom}`;
     return html`<div class="pane">
       <div class="bar"><span class="title">Resolved</span>
-        ${select("Dialect of the output", DIALECTS, model.case.output ?? "plain", (output) => model.look({ output }))}<span class="gap"></span>
+        ${isAvro(model) ? select("Dialect of the output", DIALECTS, model.case.output ?? "plain", (output) => model.look({ output })) : nothing}<span class="gap"></span>
         ${isResolved ? copyButton("Copy JSON", async () => (await model.session.ask("resolved"))?.trimEnd() ?? "") : nothing}${this.#context.layout.button("resolved")}</div>
       <div class="body result">${own ? notice(own.tone, own.message) : failure && !isResolved ? notice("bad", said) : nothing}${this.#choices()}
         ${report?.lineCount && !hasReadNothing ? lines : failure || !report ? nothing : empty(absent)}</div>

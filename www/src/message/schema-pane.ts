@@ -111,18 +111,18 @@ export class SchemaPane {
     if (insert && insert !== text && editor.text === text) editor.reformat(insert);
   }
 
-  #actions(isIdl: boolean): TemplateResult {
+  #actions(isJson: boolean): TemplateResult {
     const { model } = this.#context;
     const title = "Add a schema that defines a named type used here";
     return html`${filePicker("Open", (files) => this.#withFiles((own) => own.take(files)), { multiple: true })}
       ${button("+ Reference", () => this.#withFiles((own) => own.addText()), { title })}
-      ${isIdl ? nothing : button("Format", () => model.attempt(() => this.#format(this.#files?.editor ?? this.#editor)))}`;
+      ${isJson ? button("Format", () => model.attempt(() => this.#format(this.#files?.editor ?? this.#editor))) : nothing}`;
   }
 
   #footer(): TemplateResult {
     const { model, select, redraw } = this.#context;
     const error = firstError(model, this.#side);
-    const fingerprints = model.report?.[this.#side]?.fingerprints;
+    const { fingerprints, name, language } = model.report?.[this.#side] ?? {};
     const toggle = () => {
       this.#isExpanded = !this.#isExpanded;
       redraw();
@@ -132,6 +132,8 @@ export class SchemaPane {
     if (error && !fingerprints) {
       return html`<button type="button" class="status bad" @click=${() => error.range && select([error.range], true)}>${sign("bad", "Error")}<span>${prose(error.message)}</span></button>`;
     }
+    if (!fingerprints && name)
+      return html`<span class="status result"><span>${language} message <code>${name}</code></span></span>`;
     if (!fingerprints)
       return html`<span class="status">${model.report && this.#side === "reader" ? "Same as the writer" : ""}</span>`;
     return html`<button type="button" class="status result" aria-expanded=${this.#isExpanded} @click=${toggle}>Fingerprint <code>${fingerprints.crc64}</code></button>
@@ -158,7 +160,7 @@ export class SchemaPane {
     const files = this.#files?.template();
     return html`<div class="pane">
       <div class="bar"><span class="title">${this.#title}<span class="spare"> schema</span></span>${extra}<span class="gap"></span>
-        ${readOnly ? nothing : this.#actions((this.#files?.syntax ?? syntax) === "idl")}${this.#context.layout.button(this.#side)}</div>
+        ${readOnly ? nothing : this.#actions(["json", "protocol"].includes(this.#files?.syntax ?? syntax))}${this.#context.layout.button(this.#side)}</div>
       ${files}
       <div class="editor" ?hidden=${Boolean(this.#files?.hidesMain)}>${this.#editor.dom}</div>
       ${unwrapped ? notice("note", unwrapped) : nothing}

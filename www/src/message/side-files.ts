@@ -295,8 +295,8 @@ export class SideFiles {
     const canShare = model.case.reader?.trim() || model.case.readerReferences;
     const hasSharing =
       canShare && (hasFiles || model.case.references?.length || model.case.readerReferences?.length);
-    const isJson = (contents?.files[0]?.syntax ?? "json") === "json";
-    if (!hasFiles && !hasSharing && root === nothing && isJson && !this.#avsc) return nothing;
+    const hasAvsc = ["idl", "protocol"].includes(contents?.files[0]?.syntax ?? "");
+    if (!hasFiles && !hasSharing && root === nothing && !hasAvsc && !this.#avsc) return nothing;
     const ofMain = () =>
       html`${root}<span class="gap"></span><span class="pair">${this.#avscButtons()}</span>`;
     return html`<div class="bar minor files-bar">

@@ -48,6 +48,9 @@ export const OPENING: Case = {
   record: json(...order, '"qty": 3', '"placedAt": "2024-06-01T12:00:00Z"', '"coupon": "SPRING"'),
 };
 
+const proto = (version: number, ...fields: string[]) =>
+  `syntax = "proto${version}";\n\nmessage Order {\n  ${fields.join(";\n  ")};\n}`;
+
 export const EXAMPLES: Example[] = [
   {
     title: "Start empty",
@@ -205,5 +208,38 @@ export const EXAMPLES: Example[] = [
       ),
     },
     tab: "sizes",
+  },
+  {
+    title: "Protobuf: int64 to int32",
+    notice:
+      "Both types are varints, so the reader takes the bytes and keeps their low 32 bits. Nothing fails, and Confluent's registry accepts the change.",
+    case: {
+      writer: proto(3, "string customer = 1", "int64 cents = 2"),
+      reader: proto(3, "string customer = 1", "int32 cents = 2"),
+      record: json('"customer": "Martin"', '"cents": 4294967301'),
+      newer: "reader",
+    },
+  },
+  {
+    title: "Protobuf: a reused number",
+    notice:
+      "The bytes hold field numbers, not names, so an old coupon code is read as the new flag. Reserve the number of every field that you remove.",
+    case: {
+      writer: proto(3, "string customer = 1", "int32 coupon = 2"),
+      reader: proto(3, "string customer = 1", "bool refunded = 2"),
+      record: json('"customer": "Martin"', '"coupon": 50'),
+      newer: "reader",
+    },
+  },
+  {
+    title: "Protobuf: a new required field",
+    notice:
+      "No old message has the new field, so the reader refuses every one. A field that is added must be optional.",
+    case: {
+      writer: proto(2, "required int64 id = 1"),
+      reader: proto(2, "required int64 id = 1", "required string region = 2"),
+      record: json('"id": 1337'),
+      newer: "reader",
+    },
   },
 ];

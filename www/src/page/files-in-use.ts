@@ -5,7 +5,7 @@ import { nameOf } from "../library/case.js";
 /** Keeps every file while a schema has an error, since the one at fault may be any of them. */
 export function withFilesInUse(input: Case, report: Summary | undefined): Case {
   const { writer, reader } = report ?? {};
-  if (!writer?.fingerprints || (reader && !reader.fingerprints)) return input;
+  if (!writer?.name || (reader && !reader.name)) return input;
   const used = (files: SchemaText[] | undefined, ...users: (SchemaSummary | undefined)[]) =>
     files?.filter(
       (file, index) => !nameOf(file) || users.some((user) => user?.contents.files[index + 1]?.isUsed),

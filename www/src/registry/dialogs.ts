@@ -82,7 +82,7 @@ export function openImportDialog(model: Model, files: ImportFile[]): void {
       if (isWorkspace) await openWorkspace(model, "Pasted", state.pasted);
       close();
     };
-    return html`<p>Choose <code>.avsc</code>, <code>.avdl</code> or <code>.avpr</code> files, a workspace file, or your registry's replies to <code>GET /schemas</code>, <code>/config</code> and <code>/mode</code>.</p>
+    return html`<p>Choose <code>.avsc</code>, <code>.avdl</code>, <code>.avpr</code> or <code>.proto</code> files, a workspace file, or your registry's replies to <code>GET /schemas</code>, <code>/config</code> and <code>/mode</code>.</p>
       <div class="cluster">${filePicker("Choose files", (picked) => pick(picked).catch(failed), { kind: "outlined", multiple: true })}
         ${filePicker("Choose a folder", (inside) => pick(schemasIn(inside)).catch(failed), { kind: "outlined", folder: true })}<span>${counted(state.files.length, "file")} chosen</span></div>
       <textarea rows="4" aria-label="Or paste one" placeholder="Or paste one here" @input=${(event: Event) => change({ pasted: typedIn(event) })}></textarea>

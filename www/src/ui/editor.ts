@@ -83,7 +83,7 @@ export class Editor {
   #problems: Problem[] = [];
   #isLit = false;
   #isSetting = false;
-  #isIdl = false;
+  #language: Exclude<Syntax, "protocol"> = "json";
 
   constructor({
     label,
@@ -154,10 +154,12 @@ export class Editor {
 
   /** IDL's colours are loaded with the first text that needs them. */
   async colourAs(syntax: Syntax | undefined): Promise<void> {
-    if (!syntax || this.#isIdl === (syntax === "idl")) return;
-    this.#isIdl = !this.#isIdl;
-    const { idlColours = [] } = (await fetched(import("./idl-colours.js"))) ?? {};
-    this.#view.dispatch({ effects: colouring.reconfigure(this.#isIdl ? idlColours : jsonColours) });
+    const language = syntax === "protocol" ? "json" : syntax;
+    if (!language || this.#language === language) return;
+    this.#language = language;
+    const { COLOURS } = (await fetched(import("./idl-colours.js"))) ?? {};
+    const colours = this.#language === "json" ? jsonColours : (COLOURS?.[this.#language] ?? []);
+    this.#view.dispatch({ effects: colouring.reconfigure(colours) });
   }
 
   get text(): string {

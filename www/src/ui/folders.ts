@@ -6,11 +6,11 @@ import { readText } from "./browser.js";
 const TOTAL_SIZE = 64 * 2 ** 20;
 
 const isSkipped = (name: string) => name.startsWith(".") || name === "node_modules";
-const isSchema = (name: string) => /\.(avsc|avdl|avpr)$/i.test(name);
+const isSchema = (name: string) => /\.(avsc|avdl|avpr|proto)$/i.test(name);
 
 export const pathOf = (file: File) => file.webkitRelativePath || file.name;
 
-export const NO_SCHEMAS = "That folder has no .avsc, .avdl or .avpr files that can be read.";
+export const NO_SCHEMAS = "That folder has no .avsc, .avdl, .avpr or .proto files that can be read.";
 
 /** Of the files of a folder that was picked, in an order that does not depend on the browser. */
 export function schemasIn(files: File[]): File[] {

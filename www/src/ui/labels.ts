@@ -14,6 +14,9 @@ export const FRAMINGS = {
   azure: "Azure preamble",
 };
 
+const { bare, confluent, "confluent-guid": guid } = FRAMINGS;
+export const PROTOBUF_FRAMINGS = { bare, confluent, "confluent-guid": guid };
+
 export const DIALECTS = { plain: "Plain JSON", avro: "Avro JSON" };
 
 export const TONES: Record<Verdict, Tone> = { reads: "good", loses: "warn", breaks: "bad" };

@@ -1,7 +1,7 @@
 //! What an expert would try for each rule, best first. None is trusted until it is checked.
 
 use super::Candidate;
-use crate::compat::{Comparison, Finding, Rule, Side};
+use crate::compat::{Finding, Resolution, Rule, Side};
 use crate::dialect::Dialect;
 use crate::json::quote;
 use crate::logical::Logical;
@@ -14,7 +14,7 @@ use crate::text::{Span, count, list, shorten};
 const CLASHES: [Clash; 2] = [Clash::UseExisting, Clash::Move];
 
 pub(super) struct Proposer<'a> {
-    comparison: &'a Comparison,
+    comparison: &'a Resolution,
     finding: &'a Finding,
     pub step: &'a Step,
     pub writer: &'a Schema,
@@ -26,7 +26,7 @@ pub(super) struct Proposer<'a> {
     list: Vec<Candidate>,
 }
 
-pub fn propose(comparison: &Comparison, finding: &Finding) -> Vec<Candidate> {
+pub fn propose(comparison: &Resolution, finding: &Finding) -> Vec<Candidate> {
     let plan @ Plan { writer, reader, .. } = &comparison.plan;
     let step = plan.step(finding.step);
     let (written, read) = (writer.node(step.writer.node), reader.node(step.reader.node));

@@ -5,7 +5,7 @@ mod candidates;
 mod defaults;
 mod for_java;
 
-use super::{Comparison, Finding, Rule, Severity, Side};
+use super::{Finding, Resolution, Rule, Severity, Side};
 use crate::schema::{Amendment, MistakeLevel, Schema, SchemaText};
 use crate::syntax::{outer_edit, spell};
 use crate::text::{Edit, apply_edits};
@@ -59,7 +59,7 @@ fn references(schema: &Schema) -> Vec<SchemaText> {
 fn root_to_name(old: &Schema, new: &Schema) -> Option<String> {
     let [(was_default, was), (is_default, name)] = [old, new]
         .map(|schema| (schema.default_root == Some(schema.root.node), schema.node(schema.root.node).tag()));
-    (if was_default { !is_default } else { was != name }).then(|| name.to_owned())
+    (!new.is_whole_file() && if was_default { !is_default } else { was != name }).then(|| name.to_owned())
 }
 
 /// Characters shown before an edit. Edits on one line that are closer than this are shown as one.
@@ -78,7 +78,7 @@ fn hunk(text: &str, edits: &[Edit]) -> Option<Hunk> {
     })
 }
 
-fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Schema>> {
+pub fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Schema>> {
     for (index, file) in (0..).zip(schema.files.iter()) {
         let own = edits.iter().filter(|edit| edit.span.file == index);
         let mut own: Vec<Edit> = own.map(|edit| outer_edit(file, edit)).collect();
@@ -92,7 +92,7 @@ fn edited(schema: &Schema, edits: &[Edit], diff: &mut Vec<Hunk>) -> Option<Rc<Sc
     schema.edited(edits).filter(Schema::is_usable).map(Rc::new)
 }
 
-fn mistakes(schema: &Schema) -> usize {
+pub fn mistakes(schema: &Schema) -> usize {
     let counts = |mistake: &&_| crate::confluent::refuses(schema, mistake);
     schema
         .mistakes
@@ -101,7 +101,46 @@ fn mistakes(schema: &Schema) -> usize {
         .count()
 }
 
-impl Comparison {
+impl Fix {
+    /// For the edit that turns one side of a comparison into `new`.
+    pub fn new(
+        title: String,
+        side: Side,
+        [writer, reader]: [&Schema; 2],
+        new: &Schema,
+        diff: Vec<Hunk>,
+    ) -> Self {
+        let old = if side == Side::Writer { writer } else { reader };
+        let text = Some(new.files[0].given.text.clone()).filter(|text| *text != old.files[0].given.text);
+        let root = root_to_name(old, new);
+        let changed = Some(references(new)).filter(|changed| *changed != references(old));
+        let (writer, reader, references, reader_references, root, reader_root) = match side {
+            Side::Reader => (None, text, None, changed, None, root),
+            Side::Writer => {
+                // The reader may have been sharing these references, and must keep the old ones.
+                let kept = changed.as_ref().map(|_| references(reader));
+                (text, None, changed, kept, root, None)
+            }
+        };
+        Self { title, side, writer, reader, references, reader_references, root, reader_root, diff }
+    }
+
+    /// The same fix, for the case in which its comparison's writer, `written_by`, is the reader.
+    pub fn swapped(self, written_by: &Schema) -> Self {
+        let Self { writer, reader, root, reader_root, .. } = self;
+        let (side, references, reader_references) = match self.side {
+            Side::Writer => (Side::Reader, None, self.references),
+            Side::Reader => {
+                let kept = self.reader_references.as_ref().map(|_| references(written_by));
+                (Side::Writer, self.reader_references, kept)
+            }
+        };
+        let (writer, reader, root, reader_root) = (reader, writer, reader_root, root);
+        Self { side, writer, reader, references, reader_references, root, reader_root, ..self }
+    }
+}
+
+impl Resolution {
     /// Best first. The older schema is usually deployed already, so edits to the newer one lead.
     pub fn fixes(&self, finding: &Finding, newer: Option<Side>) -> Vec<Fix> {
         self.fixes_among(finding, newer, candidates::propose(self, finding))
@@ -112,20 +151,6 @@ impl Comparison {
         let mut candidates = candidates::propose(self, finding);
         candidates.retain(|candidate| candidate.side == newer);
         self.fixes_among(finding, Some(newer), candidates)
-    }
-
-    /// The same fix, for the case in which this comparison's reader is the writer.
-    pub fn swapped(&self, fix: Fix) -> Fix {
-        let Fix { writer, reader, root, reader_root, .. } = fix;
-        let (side, references, reader_references) = match fix.side {
-            Side::Writer => (Side::Reader, None, fix.references),
-            Side::Reader => {
-                let kept = fix.reader_references.as_ref().map(|_| references(&self.plan.writer));
-                (Side::Writer, fix.reader_references, kept)
-            }
-        };
-        let (writer, reader, root, reader_root) = (reader, writer, reader_root, root);
-        Fix { side, writer, reader, references, reader_references, root, reader_root, ..fix }
     }
 
     fn fixes_among(&self, finding: &Finding, newer: Option<Side>, candidates: Vec<Candidate>) -> Vec<Fix> {
@@ -173,13 +198,10 @@ impl Comparison {
             return None;
         }
         let (new_writer, new_reader) = if side == Side::Writer { (&new, reader) } else { (writer, &new) };
-        let after = Self::knowing(new_writer, new_reader, &self.not_renames).ok()?;
+        let after = Self::new(new_writer, new_reader, &self.not_renames).ok()?;
         if !self.improves_to(&after, finding) {
             return None;
         }
-        let text = Some(new.files[0].given.text.clone()).filter(|text| *text != old.files[0].given.text);
-        let root = root_to_name(old, &new);
-        let changed = Some(references(&new)).filter(|changed| *changed != references(old));
         // An enum's default is there to collapse symbols, so that is no mark against it.
         let losses = |comparison: &Self| {
             let rules = comparison.findings.iter().map(|finding| finding.rule);
@@ -190,16 +212,7 @@ impl Comparison {
                 })
                 .count()
         };
-        let (writer, reader, references, reader_references, root, reader_root) = match side {
-            Side::Reader => (None, text, None, changed, None, root),
-            Side::Writer => {
-                // The reader may have been sharing these references, and must keep the old ones.
-                let kept = changed.as_ref().map(|_| references(reader));
-                (text, None, changed, kept, root, None)
-            }
-        };
-        let fix = Fix { title, side, writer, reader, references, reader_references, root, reader_root, diff };
-        Some((fix, losses(&after) > losses(self)))
+        Some((Fix::new(title, side, [writer, reader], &new, diff), losses(&after) > losses(self)))
     }
 
     fn improves_to(&self, after: &Self, target: &Finding) -> bool {

@@ -136,6 +136,7 @@ fn holds_schema(text: &str, layers: usize) -> bool {
         // One that is cut short or faulty is still the one, and its mistake is what the user needs to see.
         Err(_) if opens_json(text) && text.contains("\"type\"") && text.contains("\"name\"") => true,
         Err(_) if starts_like_idl(text) && text.contains('{') && text.contains(';') => true,
+        Err(_) if super::proto::is_proto(text) => true,
         _ => !search(text, layers).is_empty(),
     }
 }

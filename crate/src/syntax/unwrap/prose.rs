@@ -83,7 +83,22 @@ fn joined_literals(text: &str, at: usize) -> Option<(Found, usize)> {
     Some((found, end))
 }
 
+/// A `.proto` has no brackets around it, so in prose only Markdown's fences show where it ends.
+fn fenced_protos(text: &str) -> impl Iterator<Item = Found> {
+    let mut fences = text.match_indices("```").map(|(at, _)| at);
+    let blocks = std::iter::from_fn(move || fences.next().zip(fences.next()));
+    let insides =
+        blocks.filter_map(|(start, end)| Some(Span::new(start + text[start..end].find('\n')?, end)));
+    let protos = insides.filter(|span| crate::syntax::proto::is_proto(&text[span.range()]));
+    protos.zip(1..).map(|(span, number)| Found {
+        label: format!("code block {number}"),
+        wrapper: "a Markdown code block".to_owned(),
+        ..Found::slice(text, span)
+    })
+}
+
 pub fn search(text: &str, layers: usize, found: &mut Vec<Found>) {
+    found.extend(fenced_protos(text));
     let (mut at, mut prose_start, mut key) = (0, 0, "");
     while let Some(start) = text[at..].find(['"', '\'', '@', '{', '[']).map(|gap| at + gap) {
         let rest = &text[start..];

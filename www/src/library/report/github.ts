@@ -1,6 +1,16 @@
 // GitHub Actions workflow commands, which show as annotations on a pull request.
 import type { CheckReport } from "../../../wasm/full.js";
-import { clipped, grouped, type Links, number, refusalOf, summaryOf, told, unexplained } from "./parts.js";
+import {
+  clipped,
+  grouped,
+  type Links,
+  number,
+  refusalOf,
+  refusalOptions,
+  summaryOf,
+  told,
+  unexplained,
+} from "./parts.js";
 import { printable } from "./printable.js";
 import { detailsOf } from "./text.js";
 
@@ -74,7 +84,12 @@ export function asAnnotations(report: CheckReport, links: Links, locate: (file: 
       level: "error",
       title: "registry",
       place: pair,
-      message: `${pair.title}: The registry refuses this: ${refusalOf(pair)}`,
+      message: `${pair.title}: The registry refuses this: ${[
+        refusalOf(pair),
+        ...refusalOptions(pair)
+          .slice(0, 3)
+          .map((option) => `${option} accepts that`),
+      ].join(". ")}`,
     }),
   );
   const all = [...mistakes, ...causes, ...refusals].sort(

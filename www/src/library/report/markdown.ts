@@ -13,6 +13,7 @@ import {
   optionFor,
   patchLines,
   refusalOf,
+  refusalOptions,
   shortener,
   type Told,
   told,
@@ -141,7 +142,14 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
   const lesserMistakes = mistakes(false);
   const refusals = unexplained(report).map(
     (pair) =>
-      `- ${SIGNS.breaks} The registry refuses ${name(pair.label)}: ${sentence(refusalOf(pair) ?? "")}`,
+      `- ${SIGNS.breaks} The registry refuses ${name(pair.label)}: ${sentence(
+        [
+          refusalOf(pair),
+          ...refusalOptions(pair)
+            .slice(0, 3)
+            .map((option) => `\`${option}\` accepts that`),
+        ].join(". "),
+      )}`,
   );
   const notes = grouped(
     causes.filter(({ item }) => !item.fails),

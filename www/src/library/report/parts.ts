@@ -64,9 +64,14 @@ export const labelOf = ({ severity, allowed, rule }: CheckedFinding) =>
   `${severity}${allowed ? " (allowed)" : ""} [${rule}]`;
 
 /** As it is typed in a shell. */
-export function optionFor({ allowance = "" }: CheckedFinding): string {
+export function optionFor({ allowance = "" }: { allowance?: string }): string {
   return `--allow ${/^[\w.:/-]+$/.test(allowance) ? allowance : `'${allowance.replaceAll("'", "'\\''")}'`}`;
 }
+
+/** The options that would accept the refusals of Protobuf that no allowance covers yet. */
+export const refusalOptions = ({ registry }: PairView) => [
+  ...new Set(registry?.errors.filter(({ allowance }) => allowance).map(optionFor)),
+];
 
 export function refusalOf({ registry }: PairView): string | undefined {
   if (!registry || registry.accepts) return undefined;

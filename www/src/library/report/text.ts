@@ -14,6 +14,7 @@ import {
   patchLines,
   placeOf,
   refusalOf,
+  refusalOptions,
   shortener,
   summaryOf,
   type Told,
@@ -87,11 +88,20 @@ function comparisonSections(report: CheckReport, links: Links): string[][] {
     const [refused, accepted] = [false, true].map((answer) =>
       failing.filter(({ registry }) => registry?.accepts === answer),
     );
+    const options = unexplained(report)
+      .filter((pair) => pair.title === title)
+      .flatMap((pair) => {
+        const words = refusalOptions(pair).slice(0, 8).join(" ");
+        return words
+          ? `  ${pairs.length > 1 ? `${nameOf(pair)}: ${refusalOf(pair)}. ` : ""}If it is deliberate: ${words}`
+          : [];
+      });
     const why = refused?.length === 1 && refused[0] ? `: ${refusalOf(refused[0])}` : ".";
     return [
       `${title}:`,
       ...grouped(own, ({ group }) => group).flatMap(groupLines),
       ...(refused?.length ? [`The registry refuses ${listed(refused.map(nameOf))}${why}`] : []),
+      ...options,
       ...(accepted?.length
         ? [`The registry accepts ${listed(accepted.map(nameOf))}, as it does not look for this.`]
         : []),

@@ -1,0 +1,76 @@
+//! `.proto` text. `protox-parse` reads one file; what it leaves unchecked is checked here, and in `load`.
+
+mod builtin;
+mod lower;
+mod rules;
+mod spell;
+mod tokens;
+mod wording;
+
+pub use builtin::builtin;
+pub use lower::camel_case;
+pub use rules::INTERNAL_NUMBERS;
+pub use spell::spell;
+pub use tokens::{Heading, heading, is_proto, tokens};
+pub use wording::{repair_title, sentence};
+
+use super::Declarations;
+use crate::schema::{Amendment, Mistake, MistakeKind, Node, ProtoFile, ProtoMistake};
+use crate::text::{Edit, Span};
+
+const PROTO3: &str = "syntax = \"proto3\";\n";
+
+/// Only the imports. The rest waits for `parse`, since a folder's check never needs most of its files.
+pub fn declare(text: &str, file: u32) -> Declarations {
+    let (nodes, imports) = (vec![Node::placeholder()], heading(text, file).imports);
+    Declarations { nodes, imports, ..Declarations::default() }
+}
+
+/// Its spans are in file 0, and the types of its fields are still to be found.
+pub fn parse(given: &str) -> ProtoFile {
+    // As many spaces as the mark has bytes, so that offsets hold.
+    let text =
+        &given.strip_prefix('\u{feff}').map_or_else(|| given.to_owned(), |rest| ["   ", rest].concat());
+    let (start, first) = tokens::tokens(text).next().unwrap_or_default();
+    let at_start = |kind| mistake(Span::new(start, start + first.len()), kind);
+    let refusal = match protox_parse::parse("", text) {
+        _ if first == "edition" => at_start(ProtoMistake::Editions),
+        Ok(descriptor) => {
+            let mut file = lower::lower(text, descriptor);
+            file.mistakes
+                .extend((first != "syntax").then(|| at_start(ProtoMistake::NoSyntax { is_proto3: false })));
+            return file;
+        }
+        Err(_) if first != "syntax" && protox_parse::parse("", &[PROTO3, text].concat()).is_ok() => {
+            let line = PROTO3.replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" });
+            let repair = vec![Amendment::Respell(Edit::new(Span::new(start, start), line))];
+            Mistake { repair, ..at_start(ProtoMistake::NoSyntax { is_proto3: true }) }
+        }
+        Err(error) => unparsed(text, &error),
+    };
+    ProtoFile { mistakes: vec![refusal], ..ProtoFile::default() }
+}
+
+fn mistake(span: Span, kind: ProtoMistake) -> Mistake {
+    Mistake::new(span, MistakeKind::Proto(kind))
+}
+
+fn unparsed(text: &str, error: &protox_parse::ParseError) -> Mistake {
+    let end = text.trim_end().len();
+    let place = error.span().unwrap_or(end..end);
+    let span = Span::new(text.floor_char_boundary(place.start), text.ceil_char_boundary(place.end));
+    let odd = text[span.start as usize..].chars().next().filter(|it| !it.is_ascii() || *it == '\0');
+    let Some(character) = odd else { return mistake(span, ProtoMistake::Unparsed(error.to_string())) };
+    let plain = |(at, token): (usize, &str)| {
+        let plain = match token.chars().next()? {
+            '“' | '”' | '„' | '‘' | '’' => "\"",
+            '\u{200b}' => "",
+            other => (other.is_whitespace() && !other.is_ascii()).then_some(" ")?,
+        };
+        Some(Amendment::Respell(Edit::new(Span::new(at, at + token.len()), plain)))
+    };
+    Mistake {
+        repair: tokens::tokens(text).filter_map(plain).collect(),
+        ..mistake(span, ProtoMistake::Character(character))
+    }
+}
