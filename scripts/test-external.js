@@ -8,7 +8,13 @@ import { ensureChromium, ensurePackages, installDebianPackages, installFromConda
 import { cache, fail, preferTools, root, run, runNodeTests, runScript, which } from "./lib/shell.js";
 
 const ACTIONLINT = "1.7.12";
-const PYTHON_PACKAGES = ["mkdocs-material==9.6.14", "confluent-kafka[avro]==2.17.0", "pyiceberg==0.12.0"];
+const PYTHON_PACKAGES = [
+  "mkdocs-material==9.6.14",
+  "confluent-kafka[avro,protobuf]==2.17.0",
+  "grpcio-tools==1.86.1",
+  "protobuf==7.37.1",
+  "pyiceberg==0.12.0",
+];
 
 if (!existsSync(join(root, "../shared/oracle")))
   fail("These tests need the folder ../shared, with the Java oracle and the public files.");

@@ -16,6 +16,7 @@ const CONTENTS = {
     dialects: "The two ways to write a record as JSON.",
     messages: "Decode bytes from a log, a queue or a dump.",
     files: "Read, search and write .avro files, even damaged ones.",
+    protobuf: "The same bytes, findings and registry for .proto files.",
   },
   "Checking changes": {
     command: "The command's options, output and exit codes.",

@@ -9,8 +9,8 @@ import { expect, test } from "./fixtures.js";
 import { folder, listen, SITE } from "./servers.js";
 
 const ORDER =
-  `start page schemas dialects messages files command repositories registry links embedding library
-  rules limits performance architecture`.split(/\s+/);
+  `start page schemas dialects messages files protobuf command repositories registry links embedding
+  library rules limits performance architecture`.split(/\s+/);
 const DOCS = new URL("docs", root);
 const AXE = sourceOf(createRequire(import.meta.url).resolve("axe-core/axe.min.js"));
 const PHONE = { width: 360, height: 640 };

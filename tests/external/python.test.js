@@ -1,6 +1,5 @@
 // Messages from confluent-kafka's own serializer, and manifests as PyIceberg reads them.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -8,13 +7,9 @@ import { fileURLToPath } from "node:url";
 import { evaluate } from "avro-playground";
 import { folderWith } from "../library/run-command.js";
 import { dataFile, lossless, readAll, record } from "../library/support.js";
-import { shared } from "./shared.js";
+import { python, shared } from "./shared.js";
 
 const pathOf = (url) => (url instanceof URL ? fileURLToPath(url) : url);
-const python = (script, args, input) =>
-  JSON.parse(
-    execFileSync("python", [pathOf(new URL(`python/${script}`, import.meta.url)), ...args], { input }),
-  );
 
 test("confluent-kafka's messages are read, however Python prints them", () => {
   const cases = [

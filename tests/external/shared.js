@@ -11,3 +11,9 @@ export function askJava(requests) {
     .split("\n")
     .map((line) => JSON.parse(line));
 }
+
+/** What one of the scripts in `python/` prints, as JSON. */
+export function python(script, args, input) {
+  const path = fileURLToPath(new URL(`python/${script}`, import.meta.url));
+  return JSON.parse(execFileSync("python", [path, ...args], { input, maxBuffer: 1 << 29, stdio: "pipe" }));
+}

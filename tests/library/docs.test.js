@@ -31,7 +31,7 @@ for (const name of pages) {
     test(`${name}: commands`, () => {
       const { cwd } = folderWith(
         Object.fromEntries(
-          ["json", "avdl"]
+          ["json", "avdl", "proto"]
             .flatMap((kind) => blocksOf(name, kind))
             .flatMap(({ title = "", code }) => title.split(" ").map((path) => [path, code])),
         ),
@@ -73,14 +73,21 @@ test("docs/rules.md has every rule, under its severity, with an example that giv
     .split(/^## /m)
     .slice(1)
     .flatMap((section) =>
-      [...section.matchAll(/^### (.+)\n[\s\S]*?```json\n(.+)\n(.+)\n/gm)].map(([, id, writer, reader]) => {
-        assert.deepEqual(
-          compare(writer, reader).findings.map(({ rule }) => rule),
-          [id],
-        );
-        assert.deepEqual(compare(writer, writer).findings, []);
-        return { id, severity: section.split("\n")[0].toLowerCase() };
-      }),
+      section
+        .split(/^### /m)
+        .slice(1)
+        .map((rule) => {
+          const [id] = rule.split("\n");
+          const [, writer, reader] = /```(?:json|proto)\n(.+)\n(.+)\n/.exec(rule) ?? [];
+          if (id !== "registry-refusal") {
+            assert.deepEqual(
+              compare(writer, reader, "reader").findings.map(({ rule }) => rule),
+              [id],
+            );
+            assert.deepEqual(compare(writer, writer).findings, []);
+          }
+          return { id, severity: section.split("\n")[0].toLowerCase() };
+        }),
     );
   assert.deepEqual(documented, rules());
 });

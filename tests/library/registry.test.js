@@ -261,7 +261,7 @@ test("a registry's list keeps its numbers, and its level and mode are asked for"
       schema: order({ a: withDefault("string", null), at: "Address" }),
       references: [{ name: "Address", subject: "z", version: 2 }],
     },
-    { subject: "proto", version: 1, id: 5, schemaType: "PROTOBUF", schema: "message A {}" },
+    { subject: "clicks", version: 1, id: 5, schemaType: "JSON", schema: '{"type": "object"}' },
     { subject: "z", version: 2, id: 9, schema: text(record("Address", {})) },
   ];
   const files = [{ name: "schemas.json", text: JSON.stringify(entries) }];
@@ -271,7 +271,7 @@ test("a registry's list keeps its numbers, and its level and mode are asked for"
     files: [...files, { name: "config", text: '{"compatibilityLevel":"FULL"}' }],
     mode: "READWRITE",
   });
-  assert.match(notes[0], /Skipped `proto`, which is PROTOBUF/);
+  assert.match(notes[0], /Skipped `clicks`, which is JSON/);
   assert.deepEqual([inForce("orders").level, register("new", V1).id], ["FULL", 743]);
   assert.equal(evaluate(workspace.writersOf("00000002e60261")[0].case).resolved, '{"a":"a","at":{}}');
   const framed = (framing) => hex(schema(V1).frame(Uint8Array.of(2, 4), { framing }));

@@ -80,8 +80,6 @@ test("a wrapped schema is unwrapped, and its mistakes point into what was pasted
 
 test("other schema languages are refused by name", () => {
   for (const [source, pattern] of [
-    ['syntax = "proto3";\nmessage R { int32 a = 1; }', /Protobuf/],
-    ['{"schemaType":"PROTOBUF","schema":"message R {}"}', /Protobuf/],
     ['{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"string"}', /JSON Schema/],
     ['{"type":"object","properties":{}}', /JSON Schema/],
   ]) {

@@ -3,7 +3,7 @@
 use super::{ChangeKind, Difference};
 use crate::compat::Spot;
 use crate::error::Error;
-use crate::protobuf::constant_json;
+use crate::protobuf::{Fate, changed_default, fate};
 use crate::schema::Schema;
 use crate::schema::tagged::{EnumValue, Field, Model, Type, TypeId};
 use crate::tagged::{Pairs, field_spot, models, oneof_spot};
@@ -238,17 +238,11 @@ impl<'a> Differ<'a> {
         self.compare(ChangeKind::Oneof, "oneof", fields, oneofs)
             .into_iter()
             .for_each(|row| row.spots.extend(spots.iter().flatten().cloned()));
-        let defaults = [0, 1].map(|side| models[side].default_of(pair[side]));
-        if let [Some(from), Some(to)] = &defaults
-            && from != to
-            && (!is_retyped || pair.iter().any(|it| it.default.is_some()))
+        // Another type has another zero, which is no news.
+        if let Some(defaults) = changed_default(models, pair)
+            .filter(|_| !is_retyped || fate(models, pair[0], pair[1]) == Fate::Kept)
         {
-            self.compare(
-                ChangeKind::Default,
-                "default",
-                fields,
-                [constant_json(models[0], pair[0].of, from), constant_json(models[1], pair[1].of, to)],
-            );
+            self.compare(ChangeKind::Default, "default", fields, defaults);
         }
         self.compare(ChangeKind::Property, "options", fields, each(&|_, it| it.options.clone()))
             .into_iter()

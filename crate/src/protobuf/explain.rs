@@ -111,7 +111,7 @@ impl Explanation {
             (Role::Tag, _) => {
                 let remark =
                     if field.is_none() && node.owner.is_some() { "; not in the writer schema" } else { "" };
-                let words = format!("field {number}, wire type {} ({}){remark}", wire as u8, wire.name());
+                let words = format!("field {number}, {} (wire type {}){remark}", wire.name(), wire as u8);
                 ("tag", words, vec![(u64::from(number) << 3 | wire as u64).to_string()])
             }
             (Role::Length, _) => {

@@ -1,7 +1,8 @@
 //! What becomes of one field's values when another field reads them, going by their types alone.
 
-use super::Wire;
+use super::{Wire, constant_json};
 use crate::schema::tagged::{Field, Model, Of, Scalar, WellKnown};
+use crate::text::shorten;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
@@ -79,4 +80,17 @@ fn of_integers([writer, reader]: [&Model; 2], from: Of, to: Of) -> Fate {
         }
         _ => Fate::Resigned,
     }
+}
+
+/// What each of two fields is when it is not set, as JSON, if that differs. An enum's value is the same by either
+/// its name or its number.
+pub fn changed_default(models: [&Model; 2], fields: [&Field; 2]) -> Option<[String; 2]> {
+    let constants = [models[0].default_of(fields[0])?, models[1].default_of(fields[1])?];
+    let json = || {
+        [0, 1].map(|side| {
+            shorten(&constant_json(models[side], fields[side].of, &constants[side]), 60).into_owned()
+        })
+    };
+    let are_enums = fields.iter().all(|field| matches!(field.of, Of::Enum(_)));
+    (constants[0] != constants[1]).then(json).filter(|[from, to]| !are_enums || from != to)
 }

@@ -3,8 +3,11 @@
 
 use super::Codec;
 use super::fault::Faulty;
+use super::scalars::kept;
+use super::trace::Outcome;
 use super::wire::{self, Record, UNKNOWN, Wire};
 use crate::schema::tagged::{Of, Type};
+use hashbrown::{HashMap, HashSet};
 use std::ops::Range;
 
 impl Codec<'_> {
@@ -22,6 +25,34 @@ impl Codec<'_> {
             records.sort_by_key(|record| record.field);
         }
         outcome
+    }
+
+    /// What comes of each of a map's entries, which are of this type. One with a part that is unknown is itself
+    /// unknown, and a later one replaces another with its key.
+    pub(super) fn entries(
+        self,
+        bytes: &[u8],
+        records: &mut Vec<Record>,
+        parts: Range<usize>,
+    ) -> Vec<Outcome> {
+        let (mut keys, base) = (HashSet::with_capacity(parts.len()), records.len());
+        let outcome = |at: usize| {
+            let is_whole = self.gather(bytes, records, at..at + 1).is_ok();
+            let key = records[base..].iter().rfind(|record| record.field == 0).copied().unwrap_or_default();
+            let text = if key.wire == Wire::Sized { &bytes[key.value()] } else { &[] };
+            let outcome = match records[base..].last() {
+                Some(last) if last.field == UNKNOWN => Outcome::Unknown,
+                _ if is_whole && !keys.insert((kept(self.own().fields[0].of, key.bits), text)) => {
+                    Outcome::Replaced
+                }
+                _ => Outcome::Read,
+            };
+            records.truncate(base);
+            outcome
+        };
+        let mut outcomes: Vec<Outcome> = parts.rev().map(outcome).collect();
+        outcomes.reverse();
+        outcomes
     }
 
     #[inline]
@@ -54,7 +85,7 @@ fn settle_oneofs(own: &Type, records: &mut [Record]) {
     if records.iter().filter_map(oneof).nth(1).is_none() {
         return;
     }
-    let mut winners = hashbrown::HashMap::new();
+    let mut winners = HashMap::new();
     for record in records.iter_mut().rev() {
         let Some(winner) = oneof(record).map(|oneof| winners.entry(oneof).or_insert(record.field)) else {
             continue;

@@ -16,7 +16,7 @@ mod trace;
 mod wire;
 
 pub use explain::{Explanation, Node, Role};
-pub use fates::{Fate, fate};
+pub use fates::{Fate, changed_default, fate};
 pub use framing::{Header, frame};
 pub use pasted::{Reading, Writer};
 pub use registry::{file_digest, registry_answer};

@@ -5,6 +5,7 @@ use super::Codec;
 use super::fault::Faulty;
 use super::gather::{live, run};
 use super::scalars::kept;
+use super::trace::Outcome;
 use super::wire::{
     self, Record, UNKNOWN, Wire, close_length, open_length, write_number, write_sized, write_tag,
 };
@@ -35,6 +36,13 @@ impl Saver<'_> {
         let (codec, base, mut unknown) = (Codec { model: self.model, id }, self.records.len(), Vec::new());
         codec.gather(self.bytes, &mut self.records, parts)?;
         let mut rest = base..self.records.len();
+        // An entry that was read is written with both its key and its value.
+        for (index, field) in (0..).zip(&codec.own().fields).filter(|_| codec.own().is_entry) {
+            if self.records[rest.clone()].iter().all(|record| ![index, UNKNOWN].contains(&record.field)) {
+                write_tag(&mut self.out, field.number, Wire::of(field.of));
+                write_number(&mut self.out, Wire::of(field.of), 0);
+            }
+        }
         while !rest.is_empty() && self.records[rest.start].field != UNKNOWN {
             let (parts, field) = (
                 run(&self.records, rest.clone()),
@@ -43,14 +51,15 @@ impl Saver<'_> {
             rest.start = parts.end;
             match (field.is_repeated(), field.of.is_number()) {
                 (true, true) => self.numbers(field, parts, &mut unknown)?,
+                (true, false) if self.model.entry_of(field).is_some() => {
+                    self.entries(field, parts, &mut unknown)?
+                }
                 (true, false) => parts.into_iter().try_for_each(|at| self.value(field, at..at + 1))?,
                 (false, _) => self.value(field, live(&self.records, parts, field.of))?,
             }
         }
         self.out.append(&mut unknown);
-        self.records[rest]
-            .iter()
-            .for_each(|it| self.out.extend_from_slice(&self.bytes[it.start as usize..it.to as usize]));
+        self.records[rest].iter().for_each(|it| self.out.extend_from_slice(&self.bytes[it.bytes()]));
         self.records.truncate(base);
         Ok(())
     }
@@ -69,6 +78,22 @@ impl Saver<'_> {
             }
             _ if last.wire == Wire::Sized => write_sized(&mut self.out, &self.bytes[last.value()]),
             of => write_number(&mut self.out, last.wire, kept(of, last.bits)),
+        }
+        Ok(())
+    }
+
+    fn entries(&mut self, field: &Field, parts: Range<usize>, unknown: &mut Vec<u8>) -> Faulty {
+        let entry = Codec { model: self.model, id: field.of.id().unwrap_or_default() };
+        for (outcome, at) in
+            entry.entries(self.bytes, &mut self.records, parts.clone()).into_iter().zip(parts)
+        {
+            let start = self.out.len();
+            if outcome != Outcome::Replaced {
+                self.value(field, at..at + 1)?;
+            }
+            if outcome == Outcome::Unknown {
+                unknown.extend(self.out.drain(start..));
+            }
         }
         Ok(())
     }

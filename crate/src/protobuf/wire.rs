@@ -69,6 +69,10 @@ impl Record {
         Self { wire: Wire::Sized, start: from, from, to, ..Self::default() }
     }
 
+    pub fn bytes(&self) -> Range<usize> {
+        self.start as usize..self.to as usize
+    }
+
     #[inline]
     pub fn value(&self) -> Range<usize> {
         self.from as usize..self.to as usize

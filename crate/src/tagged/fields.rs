@@ -3,7 +3,7 @@
 use super::probe::{Probe, Trial};
 use super::{Cause, Finder};
 use crate::compat::{Change, Rule, Side};
-use crate::protobuf::{Codec, Fate, Wire, constant_json, fate};
+use crate::protobuf::{Codec, Fate, Wire, changed_default, constant_json, fate};
 use crate::schema::tagged::{Field, Of};
 use crate::text::{list, shorten};
 
@@ -192,7 +192,7 @@ impl<'a> Finder<'a> {
 
     /// For two fields between which each single value stays what it was.
     fn kept(&mut self, written: &'a Field, read: &Field) {
-        let (both, [writer, reader]) = (|| about(Some(written), Some(read)), self.models);
+        let both = || about(Some(written), Some(read));
         if written.is_repeated() && !read.is_repeated() {
             let outcome = if matches!(read.of, Of::Message(_)) {
                 "merges them into one"
@@ -203,14 +203,9 @@ impl<'a> Finder<'a> {
             self.show(Rule::LastValueWins, (written, Some(read)), self.probe(written).several(), &predicate);
         }
         let is_always_written = written.is_required() || read.is_required() || self.types[0].is_entry;
-        let defaults = writer
-            .default_of(written)
-            .zip(reader.default_of(read))
-            .filter(|(from, to)| from != to && !is_always_written);
-        if let Some((from, to)) = defaults {
-            let [before, after] =
-                [constant_json(writer, written.of, &from), constant_json(reader, read.of, &to)]
-                    .map(|it| shorten(&it, 60).into_owned());
+        if let Some([before, after]) =
+            changed_default(self.models, [written, read]).filter(|_| !is_always_written)
+        {
             let predicate = format!(
                 "means {before} to the writer when it is not set, and {after} to the reader, since a default is never written"
             );

@@ -138,7 +138,7 @@ impl<'a> Proposer<'a> {
     fn retyped(&self) -> Option<Candidate<'a>> {
         let (own, other) = (self.fields[0]?, self.fields[1]?);
         Some((
-            format!("Make `{}` `{}` in the {}", own.name, self.models[1].label(other), self.name()),
+            format!("Give `{}` the type `{}` in the {}", own.name, self.models[1].label(other), self.name()),
             vec![self.retype(own, other)],
         ))
     }

@@ -81,7 +81,7 @@ def has_changed(message, other):
         if read.has_presence and read.number not in taken and not other.DESCRIPTOR.GetOptions().map_entry:
             return True
         if is_map(written) and not is_map(read):
-            if len(own) != len(theirs) or any(all(has_changed(a, b) for b in theirs) for a in own):
+            if len(own) != len(theirs) or not all(any(is_same_item(written, read, a, b) for b in theirs) for a in own):
                 return True
         elif len(own) != len(theirs) or not all(is_same_item(written, read, *pair) for pair in zip(own, theirs)):
             return True
@@ -116,7 +116,7 @@ def answer(writer, reader, record, ours):
     returned = parsed(writer, other.SerializeToString())
     try:
         is_changed = has_changed(message, other)
-    except (UnicodeDecodeError, ValueError, TypeError):
+    except UnicodeDecodeError:
         is_changed = True
     return {**result, "resolved": as_json(other), "isChanged": is_changed, "returned": returned and as_json(returned)}
 

@@ -44,11 +44,15 @@ export function roundTrip({ model }: Context): TemplateResult {
   if (!hasPair(report) || !report?.hasMessage) return empty(`${intro} It needs two schemas and a record.`);
   const answer = model.answer("roundTrip");
   if (!answer.value) return "value" in answer ? empty(`${intro} It needs a whole record.`) : waiting(answer);
-  const trip = ({ json, summary, lost, lines }: RoundTrip) =>
-    html`${notice(json === undefined ? "bad" : lost.length > 0 ? "warn" : "good", summary)}
+  const summary = ({ json, summary, lost }: RoundTrip) =>
+    notice(json === undefined ? "bad" : lost.length > 0 ? "warn" : "good", summary);
+  const listing = ({ lines }: RoundTrip, caption?: string) =>
+    html`${caption && lines.length > 0 ? html`<p class="caption">${caption}</p>` : nothing}
     <div class="lines">${lines.map((line) => html`<div class="item ${line.mark}">${lineContent(line)}</div>`)}</div>`;
-  const { throughJson } = answer.value;
-  return html`${trip(answer.value)}${throughJson ? trip(throughJson) : nothing}`;
+  const [trip, { throughJson }] = [answer.value, answer.value];
+  return throughJson
+    ? html`${summary(trip)}${summary(throughJson)}${listing(trip, "As binary")}${listing(throughJson, "By way of JSON")}`
+    : html`${summary(trip)}${listing(trip)}`;
 }
 
 export function otherFormats({ model }: Context): TemplateResult {

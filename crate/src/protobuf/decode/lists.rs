@@ -3,11 +3,10 @@
 use super::{Decoder, Parts};
 use crate::protobuf::Codec;
 use crate::protobuf::fault::Faulty;
-use crate::protobuf::scalars::{kept, write_number};
+use crate::protobuf::scalars::write_number;
 use crate::protobuf::trace::{Outcome, Place, Value};
-use crate::protobuf::wire::{self, UNKNOWN, Wire};
+use crate::protobuf::wire::{self, Wire};
 use crate::schema::tagged::{Field, Of, TypeId};
-use hashbrown::HashSet;
 
 impl<'a> Decoder<'a> {
     /// Returns whether it has any items.
@@ -67,31 +66,9 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// An entry with a part that is unknown is itself unknown, and a later one replaces another with its key.
-    fn outcomes(&mut self, entry: Codec, parts: Parts) -> Vec<Outcome> {
-        let (mut keys, bytes, base) = (HashSet::with_capacity(parts.len()), self.bytes, self.records.len());
-        let outcome = |at: usize| {
-            let is_whole = entry.gather(bytes, &mut self.records, at..at + 1).is_ok();
-            let own = &self.records[base..];
-            let key = own.iter().rfind(|record| record.field == 0).copied().unwrap_or_default();
-            let text = if key.wire == Wire::Sized { &bytes[key.value()] } else { &[] };
-            let outcome = match own.last() {
-                Some(last) if last.field == UNKNOWN => Outcome::Unknown,
-                _ if is_whole && !keys.insert((kept(entry.own().fields[0].of, key.bits), text)) => {
-                    Outcome::Replaced
-                }
-                _ => Outcome::Read,
-            };
-            self.records.truncate(base);
-            outcome
-        };
-        let mut outcomes: Vec<Outcome> = parts.rev().map(outcome).collect();
-        outcomes.reverse();
-        outcomes
-    }
-
     fn entries(&mut self, owner: TypeId, entry: TypeId, parts: Parts) -> Faulty {
-        let outcomes = self.outcomes(Codec { model: self.model, id: entry }, parts.clone());
+        let outcomes =
+            Codec { model: self.model, id: entry }.entries(self.bytes, &mut self.records, parts.clone());
         for ((index, at), outcome) in (0..).zip(parts).zip(outcomes) {
             let whole = self.records[at];
             if outcome != Outcome::Read {

@@ -79,8 +79,7 @@ impl Decoder<'_> {
     fn paths(&self, all: &Parts) -> Option<String> {
         let path = |record: &Record| {
             let path = std::str::from_utf8(&self.bytes[record.value()]).ok()?;
-            Some(camel_case(path))
-                .filter(|camel| snake_case(camel) == path && !path.is_empty() && !path.contains(','))
+            Some(camel_case(path)).filter(|camel| snake_case(camel) == path)
         };
         let paths: Option<Vec<String>> =
             self.records[self.parts_of(all.clone(), 0)].iter().map(path).collect();

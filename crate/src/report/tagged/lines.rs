@@ -3,7 +3,9 @@
 use super::Shown;
 use crate::decode::NONE;
 use crate::json::quote;
-use crate::protobuf::{Codec, Fate, Outcome, Place, Trace, Value, Wire, constant_json, fate};
+use crate::protobuf::{
+    Codec, Fate, Outcome, Place, Trace, Value, Wire, changed_default, constant_json, fate,
+};
 use crate::report::lines::{Line, Mark};
 use crate::schema::tagged::{Field, Of};
 use crate::tagged::means_the_same;
@@ -136,20 +138,14 @@ impl<'a> Lines<'a> {
 
     fn absence(&self, value: &Value) -> (Mark, String) {
         let (models, read) = (self.codecs.map(|codec| codec.model), self.read(value));
-        let own = read.and_then(|read| models[1].default_of(read));
-        let written = self
-            .written(value)
-            .map(|(_, field)| field)
-            .filter(|written| read.is_some_and(|read| fate(models, written, read) == Fate::Kept));
-        let theirs =
-            written.filter(|it| !it.is_required()).and_then(|it| Some((it.of, models[0].default_of(it)?)));
-        match (own, theirs) {
-            (Some(own), Some((of, theirs))) if own != theirs => (
-                Mark::Changed,
-                format!("default · the writer's is {}", shorten(&constant_json(models[0], of, &theirs), 60)),
-            ),
-            (Some(_), _) => (Mark::Defaulted, "default".to_owned()),
-            (None, _) => (Mark::Defaulted, "not set".to_owned()),
+        let written = self.written(value).map(|(_, field)| field).filter(|field| !field.is_required());
+        let kept = written.zip(read).filter(|(written, read)| fate(models, written, read) == Fate::Kept);
+        match kept.and_then(|fields| changed_default(models, fields.into())) {
+            Some([theirs, _]) => (Mark::Changed, format!("default · the writer's is {theirs}")),
+            None if read.and_then(|read| models[1].default_of(read)).is_some() => {
+                (Mark::Defaulted, "default".to_owned())
+            }
+            None => (Mark::Defaulted, "not set".to_owned()),
         }
     }
 
@@ -198,7 +194,7 @@ impl<'a> Lines<'a> {
                     && !means_the_same([(writer, written.of, &was), (reader, read.of, json)]) =>
             {
                 let how = if fate == Fate::Narrowed { "cut from" } else { "written as" };
-                marks.push((Mark::Changed, format!("{types} · {how} {}", shorten(&was, 60))));
+                marks.push((Mark::Changed, format!("{how} {} · {types}", shorten(&was, 60))));
             }
             _ if written.of != read.of
                 && written.of.id().and(read.of.id()).is_none()
@@ -212,11 +208,8 @@ impl<'a> Lines<'a> {
         if value.parts > 1 && !read.is_repeated() {
             marks.push((Mark::Changed, format!("merged from {} values", value.parts)));
         }
-        let mark = marks
-            .iter()
-            .map(|(mark, _)| *mark)
-            .max_by_key(|&mark| mark == Mark::Changed)
-            .unwrap_or(Mark::Written);
+        marks.sort_by_key(|(mark, _)| *mark != Mark::Changed);
+        let mark = marks.first().map_or(Mark::Written, |(mark, _)| *mark);
         (mark, marks.into_iter().map(|(_, note)| note).collect::<Vec<_>>().join(" · "))
     }
 }

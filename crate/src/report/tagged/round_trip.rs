@@ -111,9 +111,9 @@ fn after_saving(writer: Codec, bytes: &[u8], saved: Result<Vec<u8>, Error>, how:
 }
 
 impl Shown {
-    pub fn round_trip(&self, bytes: &[u8]) -> Option<RoundTrip> {
+    pub fn round_trip(&self, all: &[u8]) -> Option<RoundTrip> {
         let (writer, reader, bytes) =
-            (self.writer.as_ref()?.codec(), self.reader.as_ref()?.codec(), &bytes[self.body.clone()]);
+            (self.writer.as_ref()?.codec(), self.reader.as_ref()?.codec(), &all[self.body.clone()]);
         let json = match reader.decode(bytes, 0) {
             Ok(json) => json,
             Err(error) => {
@@ -125,6 +125,8 @@ impl Shown {
         };
         let through_json =
             Some(Box::new(after_saving(writer, bytes, reader.encode(&json), "by way of JSON")));
-        Some(RoundTrip { through_json, ..after_saving(writer, bytes, reader.resave(bytes), "as binary") })
+        let has_unknown = self.trace(all).values.iter().any(|value| value.outcome == Outcome::Unknown);
+        let how = if has_unknown { "as binary, with the fields that it does not know" } else { "as binary" };
+        Some(RoundTrip { through_json, ..after_saving(writer, bytes, reader.resave(bytes), how) })
     }
 }
