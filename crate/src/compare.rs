@@ -35,7 +35,7 @@ pub fn registry_answer(writer: &Schema, reader: &Schema) -> RegistryAnswer {
         (Some(writer), Some(reader)) => return crate::protobuf::registry_answer([writer, reader]),
         (None, None) => {}
         _ => {
-            let exception = Some("Incompatible because of different schema type.".to_owned());
+            let exception = Some("Incompatible because of different schema type".to_owned());
             return RegistryAnswer { accepts: false, errors: Vec::new(), exception };
         }
     }

@@ -3,7 +3,7 @@
 
 use super::Root;
 use super::selection::{Needs, needs_of_each};
-use crate::schema::{MistakeKind, MistakeLevel, Node, Schema, SchemaFile, SchemaText, WHOLE_FILE};
+use crate::schema::{MistakeKind, MistakeLevel, Node, Schema, SchemaFile, SchemaText, Syntax, WHOLE_FILE};
 use crate::syntax::{self, Declarations};
 use hashbrown::HashSet;
 use std::rc::Rc;
@@ -42,6 +42,10 @@ impl FileSet {
 
     pub fn names_in(&self, file: usize) -> impl Iterator<Item = &str> {
         self.read[file].nodes.iter().filter_map(Node::full_name)
+    }
+
+    pub fn syntax(&self, file: usize) -> Syntax {
+        self.files[file].syntax
     }
 
     pub fn text(&self, file: usize) -> &SchemaText {

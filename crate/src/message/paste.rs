@@ -146,6 +146,19 @@ impl Judge<'_> {
         let width = full[0].len();
         let is_wrapped =
             WRAPPED_AT.contains(&width) && full.iter().all(|line| line.len() == width) && last.len() <= width;
+        // Protobuf messages that are put end to end make one, so both readings can hold.
+        let has_blank = text.trim().lines().any(|line| line.trim().is_empty());
+        if is_wrapped
+            && last.len() < width
+            && !has_blank
+            && whole.is(|it| it.fit.is_one_record)
+            && count(|line| line.fit.is_whole) == each.len()
+            && count(|line| line.fit.has_header) < each.len()
+        {
+            let doubt = "These lines could be one message that is wrapped, or one message each. Join them into one line, or put blank lines between them.";
+            let error = Error::new(ErrorKind::Ambiguous, doubt).at(whole.span);
+            return Some(vec![Entry { span: whole.span, line: 0, member: None, message: Some(Err(error)) }]);
+        }
         let is_list = match whole.read().filter(|whole| whole.is_usual) {
             None => {
                 each.iter().filter(|line| line.message.is_none() || line.is(|it| it.is_usual)).count() * 2

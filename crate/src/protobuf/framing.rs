@@ -47,7 +47,10 @@ impl Header {
         if framing != Framing::Bare && !FRAMINGS.contains(&framing) {
             return Err(unread(framing));
         }
-        let refusal = |at, message: &str| Error::new(ErrorKind::Malformed, message).at(Span::new(at, at));
+        let refusal = |at, message: &str| {
+            let kind = if at == bytes.len() { ErrorKind::Truncated } else { ErrorKind::Malformed };
+            Error::new(kind, message).at(Span::new(at, at))
+        };
         let (header_length, id) = framing
             .header(bytes)
             .ok_or_else(|| refusal(0, "These bytes do not start with a whole Confluent header."))?;

@@ -34,9 +34,17 @@ impl<'a> Writer<'a> {
     }
 
     pub fn read(self, bytes: &[u8], framing: Option<Framing>) -> Result<Reading, Error> {
-        let explained = |error| likely_cause(bytes, error);
+        let explained = |error: Error| {
+            let usual = match error.kind {
+                ErrorKind::Truncated => "The message is probably cut short, or is not Protobuf.",
+                _ => "The message was probably written with another schema, or is not Protobuf.",
+            };
+            with_cause(bytes, error, Some(usual))
+        };
         let header = Header::read(bytes, framing).map_err(explained)?;
-        let id = header.type_in(self.model, self.root, self.is_chosen).map_err(explained)?;
+        let id = header
+            .type_in(self.model, self.root, self.is_chosen)
+            .map_err(|error| with_cause(bytes, error, None))?;
         let read = |bytes: &[u8]| {
             let mut json = Vec::new();
             let unknown = Codec { model: self.model, id }.decode_into(
@@ -63,7 +71,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn likely_cause(bytes: &[u8], error: Error) -> Error {
+/// Adds the likely cause that the bytes show, or else `usual`.
+fn with_cause(bytes: &[u8], error: Error, usual: Option<&str>) -> Error {
     let has_length = |length: u64, start: usize| {
         start as u64 + length == bytes.len() as u64 && length > 0 && Explanation::is_message(bytes, start)
     };
@@ -88,8 +97,13 @@ fn likely_cause(bytes: &[u8], error: Error) -> Error {
         {
             "These bytes are JSON text, not Protobuf binary."
         }
-        _ if error.kind == ErrorKind::Truncated => "The message is probably cut short, or is not Protobuf.",
-        _ => "The message was probably written with another schema, or is not Protobuf.",
+        [0, _, _, _, _, ref rest @ ..] if rest.windows(5).any(|it| it == &bytes[..5]) => {
+            "The header comes again, so these are probably several messages. A message does not say where it ends, so give each as hex or base64 on a line of its own."
+        }
+        _ => match usual {
+            Some(cause) => cause,
+            None => return error,
+        },
     };
     Error { message: format!("{error} {cause}"), ..error }
 }

@@ -37,12 +37,11 @@ impl Saver<'_> {
         codec.gather(self.bytes, &mut self.records, parts)?;
         let mut rest = base..self.records.len();
         // An entry that was read is written with both its key and its value.
-        for (index, field) in (0..).zip(&codec.own().fields).filter(|_| codec.own().is_entry) {
-            if self.records[rest.clone()].iter().all(|record| ![index, UNKNOWN].contains(&record.field)) {
-                write_tag(&mut self.out, field.number, Wire::of(field.of));
-                write_number(&mut self.out, Wire::of(field.of), 0);
-            }
-        }
+        let lacking = [0, 1].map(|index| {
+            let is_absent = self.records[rest.clone()].iter().all(|it| ![index, UNKNOWN].contains(&it.field));
+            codec.own().fields.get(index as usize).filter(|_| codec.own().is_entry && is_absent)
+        });
+        self.zero(lacking[0]);
         while !rest.is_empty() && self.records[rest.start].field != UNKNOWN {
             let (parts, field) = (
                 run(&self.records, rest.clone()),
@@ -58,10 +57,17 @@ impl Saver<'_> {
                 (false, _) => self.value(field, live(&self.records, parts, field.of))?,
             }
         }
+        self.zero(lacking[1]);
         self.out.append(&mut unknown);
         self.records[rest].iter().for_each(|it| self.out.extend_from_slice(&self.bytes[it.bytes()]));
         self.records.truncate(base);
         Ok(())
+    }
+
+    fn zero(&mut self, field: Option<&Field>) {
+        let Some(field) = field else { return };
+        write_tag(&mut self.out, field.number, Wire::of(field.of));
+        write_number(&mut self.out, Wire::of(field.of), 0);
     }
 
     fn value(&mut self, field: &Field, parts: Range<usize>) -> Faulty {

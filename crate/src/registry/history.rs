@@ -93,10 +93,17 @@ impl Workspace {
     /// One cell of the matrix, for the Message view.
     pub fn case_of(&self, subject: &str, reader: u32, writer: u32) -> Result<Case, Error> {
         let (written, read) = (self.numbered(subject, writer)?, self.numbered(subject, reader)?);
-        let sample = sample(&Rc::new(written.schema.with_one_root()), Default::default());
+        // A whole file opens at the message that fares worst.
+        let worst = || {
+            let comparison = Comparison::new(&written.schema, &read.schema).ok()?;
+            comparison.findings().iter().find_map(|finding| comparison.rooted_at(finding))
+        };
+        let rooted = written.schema.is_whole_file().then(worst).flatten();
+        let [written, read] = rooted.as_ref().map_or([&*written.schema, &*read.schema], <[_; 2]>::each_ref);
+        let sample = sample(&Rc::new(written.with_one_root()), Default::default());
         let record = sample.ok().and_then(|json| crate::json::format(&json)).unwrap_or_default();
         let newer = (reader != writer).then_some(if reader > writer { Side::Reader } else { Side::Writer });
-        Ok(Case { record, newer, ..Case::of(&written.schema, &read.schema) })
+        Ok(Case { record, newer, ..Case::of(written, read) })
     }
 
     pub fn diff(&self, subject: &str, from: u32, to: u32) -> Result<Vec<ExplainedChange>, Error> {

@@ -2,7 +2,7 @@
 //! files that declare the same messages are versions of one subject.
 
 use super::import::ImportFile;
-use super::store::Reference;
+use super::store::{Reference, Store};
 use super::version_order::{VersionOrder, version_order};
 use super::{Draft, Refusal, Workspace};
 use crate::error::Error;
@@ -34,8 +34,18 @@ fn needs(given: &[&ImportFile]) -> Vec<Vec<(String, usize)>> {
     given.iter().enumerate().map(of_file).collect()
 }
 
+fn top_names(text: &str) -> Vec<String> {
+    parse(text)
+        .types
+        .iter()
+        .filter(|own| own.parent.is_none())
+        .map(|own| own.name.full().to_owned())
+        .collect()
+}
+
 /// Each subject's files, oldest first.
 fn histories(
+    store: &Store,
     given: &[&ImportFile],
     needs: &[Vec<(String, usize)>],
     notes: &mut Vec<String>,
@@ -44,23 +54,30 @@ fn histories(
     // No two files of one build declare the same type, so two that do are versions.
     let (mut groups, mut holders) = (Vec::<Vec<usize>>::new(), HashMap::new());
     for (index, file) in given.iter().enumerate() {
-        let parsed = parse(&file.text);
-        let names = || parsed.types.iter().filter(|own| own.parent.is_none()).map(|own| own.name.full());
-        let group = names().find_map(|name| holders.get(name).copied()).unwrap_or(groups.len());
+        let names = top_names(&file.text);
+        let group = names.iter().find_map(|name| holders.get(name).copied()).unwrap_or(groups.len());
         groups.resize(groups.len().max(group + 1), Vec::new());
         groups[group].push(index);
-        holders.extend(names().map(|name| (name.to_owned(), group)));
+        holders.extend(names.into_iter().map(|name| (name, group)));
     }
     let mut histories = BTreeMap::new();
-    for group in groups {
+    for (position, group) in groups.into_iter().enumerate() {
         let VersionOrder { order, remark } =
             version_order(&group.iter().map(|&file| &*given[file].name).collect::<Vec<_>>());
         let (history, names): (Vec<usize>, _) =
             (order.into_iter().map(|at| group[at]).collect(), paths::parts(&given[group[0]].name));
-        let own = names
-            .last()
-            .map(|&last| last.to_owned())
-            .filter(|last| !histories.contains_key(last) && paths.values().all(|path| *path != last));
+        let last = names.last().copied().unwrap_or_default();
+        let is_free = |name: &str| !histories.contains_key(name) && paths.values().all(|path| *path != name);
+        // A stored subject of the same file name is this file's only if it declares one of the same types.
+        let stored = store.subjects.iter().find(|(name, subject)| {
+            let declares = |text| top_names(text).iter().any(|name| holders.get(name) == Some(&position));
+            name.rsplit('/').next() == Some(last)
+                && is_free(name)
+                && subject.latest().is_some_and(|it| declares(&it.schema.0))
+        });
+        let own = stored
+            .map(|(name, _)| name.clone())
+            .or_else(|| (is_free(last) && !store.subjects.contains_key(last)).then(|| last.to_owned()));
         let imported = history
             .iter()
             .find_map(|file| paths.get(file))
@@ -81,7 +98,7 @@ impl Workspace {
         skipped: &mut Vec<String>,
     ) -> usize {
         let needs = needs(given);
-        let histories = histories(given, &needs, notes);
+        let histories = histories(&self.store, given, &needs, notes);
         let subjects: HashMap<usize, &String> = histories
             .iter()
             .flat_map(|(subject, files)| files.iter().map(move |&file| (file, subject)))

@@ -154,7 +154,7 @@ impl From<Refusal<'_>> for Error {
 
             MissingReference { name, why } => format!("The reference `{name}` is missing. {why}"),
             DeadReference(name) => format!("The reference `{name}` names no live version (42201)."),
-            UnstoredReference => "A reference is not in the workspace. Register it under a subject of its own first.".into(),
+            UnstoredReference => "A reference is not in the workspace, or has been edited since. Register it under a subject of its own first.".into(),
             UnheldImport(path) => format!("No subject is known to hold `{path}`, and a registry needs a reference for each import. Register that file under a subject named `{path}`, or give a reference."),
             SeveralProviders { name, subjects } => format!("`{name}` is defined by {}. Give a reference to say which is meant.", list(subjects.iter().copied(), "and")),
 

@@ -70,7 +70,10 @@ fn schemas_of(case: &Case) -> (Rc<Schema>, Option<Rc<Schema>>) {
     let writer = case.schema(Side::Writer);
     #[cfg(feature = "full")]
     if let Some(root) = tagged::root_in_header(case, &writer) {
-        let reader_root = case.reader_root.clone().or(Some(root.clone()));
+        // A reader in another package has it under its short name.
+        let has_it = case.schema(Side::Reader).tagged.is_some_and(|model| model.find(&root).is_some());
+        let namesake = root.rsplit('.').next().filter(|_| !has_it).unwrap_or(&root);
+        let reader_root = case.reader_root.clone().or(Some(namesake.to_owned()));
         return schemas_of(&Case { root: Some(root), reader_root, ..case.clone() });
     }
     (Rc::new(writer), case.has_reader().then(|| Rc::new(case.schema(Side::Reader))))

@@ -172,6 +172,7 @@ impl Checker<'_> {
         let mut told = HashSet::new();
         for (old, new) in &pairing.pairs {
             let event = match (old.schema.is_usable(), new.schema.is_usable()) {
+                (false, true) if validation::obstacle(old.schema).is_some() => continue,
                 (false, true) => event(Repaired, new, None),
                 _ if old.path == new.path => continue,
                 _ => event(Moved, new, Some(old)),
@@ -186,6 +187,10 @@ impl Checker<'_> {
 
     fn compare(&mut self, units: [&Unit; 2], base: &Base, is_latest: bool) -> Result<(), Error> {
         let [old, new] = units.map(|unit| Rc::new(unit.schema.with_root(unit.root)));
+        if let Some(obstacle) = validation::obstacle(&old).filter(|_| new.is_usable()) {
+            let file = path_in(self.folder, units[1].path);
+            self.reporter.mistakes.push(validation::unchecked(&old, obstacle, &base.name, file));
+        }
         if !old.is_usable() || !new.is_usable() || diff(&old, &new)?.is_empty() {
             return Ok(());
         }

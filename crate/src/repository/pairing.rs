@@ -29,8 +29,9 @@ const BY_SHORT_NAME: Key =
     |unit, _| Vec::from_iter(unit.named().map(|named| (unit.known_as, named.name.short())));
 const BY_PATH: Key = |unit, _| Vec::from_iter(unit.is_main().then_some((unit.known_as, "")));
 /// A new namespace often takes the file to a new folder.
-const BY_FILE_NAME: Key =
-    |unit, _| Vec::from_iter(unit.named().map(|named| (stem(unit.path), named.name.short())));
+const BY_FILE_NAME: Key = |unit, _| {
+    unit.faces().iter().filter_map(|face| Some((stem(unit.path), face.named()?.name.short()))).collect()
+};
 const BY_MEMBERS: Key = |unit, _| unit.members().filter_map(|member| Some(("", member.name()?))).collect();
 
 /// Whether two units may pair, beyond sharing a key.
@@ -43,7 +44,8 @@ const SAME_NUMBERS: Test = |old, new| {
     old.is_empty() == new.is_empty() && (old.ends_with(&new) || new.ends_with(&old))
 };
 const SHARED_FIELD: Test = |old, new| {
-    let [old, new] = [old, new].map(|unit| unit.schema.fields(unit.root));
+    let [old, new] = [old, new]
+        .map(|unit| unit.faces().iter().flat_map(|face| unit.schema.fields(face.root)).collect::<Vec<_>>());
     let names: HashSet<&str> = old.iter().map(|field| &*field.name).collect();
     old.is_empty() || new.iter().any(|field| names.contains(&*field.name))
 };
@@ -142,8 +144,11 @@ impl<'a> Pairing<'a> {
             let other: HashSet<_> = other.iter().map(|unit| (unit.path, unit.name())).collect();
             own.iter().copied().filter(|unit| !other.contains(&(unit.path, unit.name()))).collect::<Vec<_>>()
         };
-        self.take(matches(&only_in(&olds, &news), &self.added, BY_NAME, ANY));
-        self.take(matches(&self.removed, &only_in(&news, &olds), BY_NAME, ANY));
+        let (left, come) = (only_in(&olds, &news), only_in(&news, &olds));
+        self.take(matches(&left, &self.added, BY_NAME, ANY));
+        self.take(matches(&self.removed, &come, BY_NAME, ANY));
+        // Any type of a `.proto` can be data, also where neither file is new or gone.
+        self.take(matches(&left, &come, BY_NAME, |old, _| !old.schema.is_avro()));
     }
 
     /// What a broken file defines is not known, so nothing at its path counts as added or removed.

@@ -2,7 +2,7 @@
 
 use super::RepositoryFile;
 use crate::load::FileSet;
-use crate::schema::{Schema, SchemaText};
+use crate::schema::{Schema, SchemaText, Syntax};
 use hashbrown::{HashMap, HashSet};
 use std::cell::OnceCell;
 
@@ -42,6 +42,10 @@ impl Tree {
 
     pub fn names_in(&self, file: usize) -> impl Iterator<Item = &str> {
         self.set.names_in(file)
+    }
+
+    pub fn is_proto(&self, file: usize) -> bool {
+        self.set.syntax(file) == Syntax::Proto
     }
 
     pub fn defined_names(&self) -> HashSet<String> {

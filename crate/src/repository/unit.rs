@@ -44,8 +44,18 @@ impl<'a> Unit<'a> {
 
     /// Every named type that its file defines, at any depth.
     pub fn types_in_file(self) -> impl Iterator<Item = Self> {
-        let own = self.schema.types.iter().filter(|&&id| self.schema.node(id).span.file == 0);
-        own.map(move |&root| Self { root, ..self })
+        let own: Vec<NodeId> = match &self.schema.tagged {
+            Some(model) => model.own_types().map(|(id, _)| id).collect(),
+            None => {
+                self.schema.types.iter().copied().filter(|&id| self.schema.node(id).span.file == 0).collect()
+            }
+        };
+        own.into_iter().map(move |root| Self { root, ..self })
+    }
+
+    /// The types that it goes by: itself, or the messages of a whole `.proto` file.
+    pub fn faces(self) -> Vec<Self> {
+        if self.schema.is_avro() { vec![self] } else { self.members().collect() }
     }
 
     pub fn identity(&self) -> (&'a str, NodeId) {

@@ -79,3 +79,28 @@ pub fn mistakes(new: &Tree, base: Option<&Trees>, path: &dyn Fn(&str) -> String)
     }
     mistakes
 }
+
+/// What keeps us from reading a `.proto` that `protoc` may well have read, so that it can have written data.
+pub fn obstacle(schema: &Schema) -> Option<&Mistake> {
+    use crate::schema::{MistakeKind::*, ProtoMistake::*};
+    let is_ours =
+        |it: &&Mistake| matches!(it.kind, MissingImport(_) | Proto(Group | Editions | AmbiguousImport(_)));
+    schema.mistakes.iter().find(is_ours).filter(|_| !schema.is_avro())
+}
+
+pub fn unchecked(old: &Schema, obstacle: &Mistake, base: &str, file: String) -> ReportedMistake {
+    let why = old.explain(obstacle);
+    ReportedMistake {
+        severity: ProblemSeverity::Error,
+        fails: true,
+        message: format!(
+            "This change cannot be checked, since the file cannot be read as it is in {base}. {}",
+            why.message
+        ),
+        file,
+        remedy: why.remedy,
+        line: None,
+        column: None,
+        group: 0,
+    }
+}

@@ -4,7 +4,7 @@ use super::tree::Tree;
 use super::trees::Trees;
 use super::unit::Unit;
 use crate::registry::version_order;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 pub fn numbers(path: &str) -> Vec<u64> {
     version_order::numbers(path).into_iter().map(|run| run.parse().unwrap_or(u64::MAX)).collect()
@@ -15,14 +15,15 @@ fn series(path: &str) -> String {
     path[..path.rfind('/').unwrap_or(0)].chars().filter(|character| character.is_alphabetic()).collect()
 }
 
-/// By series and full name, the files that define it, with their numbers, the highest first.
+/// By series and full name, the files that define it, with their numbers, the highest first. What a `.proto` defines
+/// is not known until it is parsed, so those are under no name.
 type Index<'a> = HashMap<(String, &'a str), Vec<(Vec<u64>, usize)>>;
 
 fn index(tree: &Tree) -> Index<'_> {
     let mut index = Index::new();
     for file in tree.files() {
         let (series, numbers) = (series(tree.path(file)), numbers(tree.path(file)));
-        for name in tree.names_in(file) {
+        for name in tree.names_in(file).chain(tree.is_proto(file).then_some("")) {
             index.entry((series.clone(), name)).or_default().push((numbers.clone(), file));
         }
     }
@@ -39,9 +40,16 @@ pub fn earlier_versions<'a>(
     let (old, tree, index) = (trees.old, trees.new, std::cell::LazyCell::new(|| index(trees.new)));
     let earlier = |&new: &Unit<'a>| {
         let own = Some(numbers(new.path)).filter(|own| !own.is_empty() && old.at(new.path).is_none())?;
-        let files = index.get(&(series(new.path), new.name()?))?.iter().filter(|(numbers, _)| *numbers < own);
+        let files = index
+            .get(&(series(new.path), if new.schema.is_avro() { new.name()? } else { "" }))?
+            .iter()
+            .filter(|(numbers, _)| *numbers < own);
         let units = files.flat_map(|&(_, file)| Unit::all_in(tree, file));
-        let earlier: Vec<Unit> = units.filter(|unit| unit.name() == new.name()).take(most).collect();
+        let names: HashSet<_> = new.faces().iter().map(Unit::name).collect();
+        let earlier: Vec<Unit> = units
+            .filter(|unit| unit.faces().iter().any(|face| names.contains(&face.name())))
+            .take(most)
+            .collect();
         // A dated copy of what a file was is no next version of what it has become.
         let former = old.at(earlier.first()?.path).map(|file| old.text(file));
         (former != Some(&new.schema.files[0].given.text)).then_some((new, earlier))

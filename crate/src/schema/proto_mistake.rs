@@ -46,6 +46,10 @@ pub enum ProtoMistake {
         name: String,
         file: String,
     },
+    BuiltinNotImported {
+        name: String,
+        path: &'static str,
+    },
     /// A file is missing, and yet every type is known.
     UnneededImport(String),
     RepeatedImport,

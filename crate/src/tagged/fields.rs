@@ -278,7 +278,10 @@ impl<'a> Finder<'a> {
             else {
                 continue;
             };
-            let value = |field: &'a Field| Some((field.number, self.probe(field).taken()?.before));
+            let value = |field: &'a Field| {
+                let probe = self.probe(field);
+                Some((field.number, probe.taken().or_else(|| probe.any())?.before))
+            };
             let names = list(members.iter().map(|(_, read)| &*read.name), "and");
             let predicate = format!(
                 "is in the reader's oneof `{}`, which keeps only the last of {names}, though the writer can set more than one",

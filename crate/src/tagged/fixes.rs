@@ -24,6 +24,10 @@ struct Proposer<'a> {
 
 impl Comparison {
     pub fn fixes(&self, finding: &Finding, newer: Option<Side>) -> Vec<Fix> {
+        // No edit to an older writer mends the data that it has written.
+        if newer == Some(Side::Reader) {
+            return self.fixes_in(finding, Side::Reader);
+        }
         let first = newer.unwrap_or(Side::Reader);
         [self.edits_to(first, finding, true), self.edits_to(first.other(), finding, false)].concat()
     }
@@ -36,12 +40,22 @@ impl Comparison {
         let Some((cause, models)) = self.cause(finding) else { return Vec::new() };
         let order = if side == Side::Writer { [0, 1] } else { [1, 0] };
         let types = |pair: usize| order.map(|at| models[at].get(self.pairs.get(pair)[at]));
-        // What is in a map's entry or a type that is built in changes only with the field that has it.
-        let around = self
-            .pairs
-            .edges(cause.pair)
-            .next()
-            .filter(|_| types(cause.pair)[0].is_entry || types(cause.pair)[0].is_builtin);
+        // What is in a map's entry or a type that is built in changes only with the field that has it. So does a type
+        // that has other users, and that the field has taken in place of another.
+        let is_swapped = |pair: usize| {
+            let [own, other] = types(pair);
+            let is_shared = own.span.file > 0 || models[order[1]].find(own.name.full()).is_some();
+            own.name.full() != other.name.full() && is_shared && !own.is_entry
+        };
+        let inners = std::iter::once(cause.pair).chain(self.pairs.edges(cause.pair).map(|(pair, _)| pair));
+        let is_fixed = |pair| {
+            is_swapped(pair) || pair == cause.pair && (types(pair)[0].is_entry || types(pair)[0].is_builtin)
+        };
+        let around = inners
+            .zip(self.pairs.edges(cause.pair))
+            .filter(|&(inner, _)| is_fixed(inner))
+            .last()
+            .map(|(_, edge)| edge);
         let (types, numbers) = around
             .map_or((types(cause.pair), order.map(|at| cause.numbers[at])), |(pair, number)| {
                 (types(pair), [Some(number); 2])
@@ -191,21 +205,30 @@ impl<'a> Proposer<'a> {
         set: impl Fn(&'a T, i32) -> Revision<'a>,
     ) -> Option<Candidate<'a>> {
         let wanted: hashbrown::HashSet<i32> = members.iter().filter_map(|member| facts(member).2).collect();
-        let (mut unused, mut names, mut revisions) = (self.unused_numbers(), Vec::new(), Vec::new());
+        let (mut unused, mut names, mut moved, mut revisions) =
+            (self.unused_numbers(), Vec::new(), Vec::new(), Vec::new());
         for member in members {
             match facts(member) {
                 (name, own, Some(theirs)) if own != theirs => {
                     names.push(name);
                     revisions.push(set(member, theirs));
                 }
-                (_, own, None) if wanted.contains(&own) => revisions.push(set(member, unused.next()?)),
+                (name, own, None) if wanted.contains(&own) => {
+                    moved.push(name);
+                    revisions.push(set(member, unused.next()?));
+                }
                 _ => {}
             }
         }
         let numbers = if names.len() == 1 { "number" } else { "numbers" };
+        let rest = if moved.is_empty() {
+            String::new()
+        } else {
+            format!(", and move {} out of the way", list(moved, "and"))
+        };
         Some((
             format!(
-                "In the {}, give {} the same {numbers} as on the other side",
+                "In the {}, give {} the same {numbers} as on the other side{rest}",
                 self.name(),
                 list(names, "and")
             ),

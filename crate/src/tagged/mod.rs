@@ -7,6 +7,7 @@ mod fixes;
 mod pairs;
 mod places;
 mod probe;
+mod roots;
 mod sample;
 mod witness;
 

@@ -1,9 +1,10 @@
 //! The pairs of types that stand in each other's place in two schemas, each with the first way to it.
 
+use super::roots::roots;
 use crate::error::Error;
 use crate::limits::{PATH_STEPS, PLAN_SIZE};
 use crate::schema::Schema;
-use crate::schema::tagged::{Field, Model, Of, TypeId};
+use crate::schema::tagged::{Field, Model, Of, Type, TypeId, WellKnown};
 use hashbrown::HashSet;
 
 #[derive(Default)]
@@ -20,36 +21,12 @@ struct Pair {
     from: Option<(usize, u32)>,
 }
 
-/// Two whole files pair their types by name, those that no other uses first.
-fn roots(schemas: [&Schema; 2], models: [&Model; 2]) -> Vec<[TypeId; 2]> {
-    let partner = |side: usize, id| {
-        let (own, other) = (models[side].get(id), models[1 - side]);
-        let moved = || other.find(format!("{}.{}", other.package, own.local_name()).trim_start_matches('.'));
-        other
-            .find(own.name.full())
-            .or_else(moved)
-            .filter(|&it| other.get(it).is_enum == own.is_enum && !other.get(it).is_entry)
-    };
-    let renamed = schemas[0]
-        .default_root
-        .zip(schemas[1].default_root)
-        .filter(|&(from, to)| partner(0, from).or(partner(1, to)).is_none());
-    let firsts = schemas[0].unused_types().into_iter().filter(|&id| models[0].get(id).span.file == 0);
-    let own = |side: usize| models[side].own_types().map(|(id, _)| id);
-    let forth = firsts.chain(own(0)).filter_map(|id| Some([id, partner(0, id)?]));
-    let back = own(1).filter_map(|id| Some([partner(1, id)?, id]));
-    let mut all: Vec<_> = renamed.map(Into::into).into_iter().chain(forth).chain(back).collect();
-    // An enum has a witness only by way of a message.
-    all.sort_by_key(|[id, _]| models[0].get(*id).is_enum);
-    all
-}
-
 impl Pairs {
     pub fn new(schemas: [&Schema; 2]) -> Result<Self, Error> {
         let Some(models) = super::models(schemas) else { return Ok(Self::default()) };
         let is_whole = schemas.iter().any(|schema| schema.is_whole_file());
         let roots =
-            if is_whole { roots(schemas, models) } else { vec![schemas.map(|schema| schema.root.node)] };
+            if is_whole { roots(schemas, models)? } else { vec![schemas.map(|schema| schema.root.node)] };
         let (mut pairs, mut seen) =
             (Self { list: Vec::new(), main: schemas[1].default_root, is_whole }, HashSet::new());
         let (mut done, mut size) = (0, 0);
@@ -74,9 +51,29 @@ impl Pairs {
                         .extend(seen.insert(ids).then_some(Pair { ids, from: Some((done, field.number)) }));
                 }
                 done += 1;
+                if done == pairs.list.len() && !is_whole {
+                    pairs.add_packed(models, &mut seen);
+                }
             }
         }
         Ok(pairs)
+    }
+
+    /// An `Any` can hold any message, which the reader finds by its full name.
+    fn add_packed(&mut self, models: [&Model; 2], seen: &mut HashSet<[TypeId; 2]>) {
+        let is_any = |ids: [TypeId; 2]| {
+            (0..2).all(|side| models[side].get(ids[side]).well_known == Some(WellKnown::Any))
+        };
+        let Some(any) = self.ids().position(is_any) else { return };
+        let is_message = |own: &Type| !own.is_enum && !own.is_entry && !own.is_builtin;
+        for (id, own) in (0..).zip(&models[0].types).filter(|(_, own)| is_message(own)) {
+            let ids = models[1]
+                .find(own.name.full())
+                .filter(|&it| is_message(models[1].get(it)))
+                .map(|it| [id, it]);
+            self.list
+                .extend(ids.filter(|&ids| seen.insert(ids)).map(|ids| Pair { ids, from: Some((any, 2)) }));
+        }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = [TypeId; 2]> {

@@ -1,6 +1,6 @@
 //! Tries values of one field: writes each with the writer, and sees what the reader's field of that number gets.
 
-use super::sample::examples;
+use super::sample::{examples, parts};
 use crate::error::Error;
 use crate::json::quote;
 use crate::protobuf::Codec;
@@ -45,7 +45,11 @@ impl Probe<'_> {
     }
 
     fn find(&self, is_wanted: impl Fn(&Trial) -> bool) -> Option<Trial> {
-        examples(self.codecs[0].model, self.written, 1).filter_map(|json| self.trial(&json)).find(is_wanted)
+        let (model, field) = (self.codecs[0].model, self.written);
+        examples(model, field, 1)
+            .chain(parts(model, field))
+            .filter_map(|json| self.trial(&json))
+            .find(is_wanted)
     }
 
     pub fn any(&self) -> Option<Trial> {

@@ -45,6 +45,23 @@ pub fn examples(model: &Model, field: &Field, items: usize) -> impl Iterator<Ite
         .filter_map(move |variant| Sampler::new(model, EXAMPLE_VALUES).field(field, variant, items).ok())
 }
 
+/// Values for a field of messages, each with one field set beside those that are required. How bytes are misread
+/// depends on which come last, and some fields are in no plain example.
+pub fn parts(model: &Model, field: &Field) -> impl Iterator<Item = String> {
+    let own = field.of.id().map(|id| model.get(id)).filter(|own| own.well_known.is_none() && !own.is_entry);
+    own.into_iter().flat_map(move |own| {
+        own.fields.iter().take(EXAMPLE_VALUES).flat_map(move |only| {
+            let others = own.fields.iter().filter(|other| other.is_required() && other.number != only.number);
+            let beside: String =
+                others.filter_map(|it| Some(format!("{}:{},", quote(&it.name), least(model, it)?))).collect();
+            examples(model, only, 1).map(move |json| {
+                let message = format!("{{{beside}{}:{json}}}", quote(&only.name));
+                if field.is_repeated() { format!("[{message}]") } else { message }
+            })
+        })
+    })
+}
+
 /// The least that gives the field a value.
 pub fn least(model: &Model, field: &Field) -> Option<String> {
     Sampler::new(model, 0).field(field, 0, 1).ok()

@@ -7,16 +7,18 @@ use crate::compat::{Finding, Rule, Severity, Witness};
 use crate::json::quote;
 use crate::limits::{EXCERPT_LENGTH, PROTOBUF_DEPTH};
 use crate::protobuf::Codec;
-use crate::schema::tagged::{Field, Model};
+use crate::schema::tagged::{Field, Model, WellKnown};
 use crate::text::shorten;
 
 impl Comparison {
     pub fn witness(&self, finding: &Finding) -> Option<Witness> {
         let (cause, models) = self.cause(finding).filter(|_| finding.rule.severity() != Severity::Note)?;
         let mut edges = self.pairs.edges(cause.pair).take(PROTOBUF_DEPTH.max + 1);
+        let mut inner = cause.pair;
         let mut bytes = match cause.values.first() {
             Some(value) => {
                 let (pair, number) = edges.next()?;
+                inner = pair;
                 let is_list = models[0].get(self.pairs.get(pair)[0]).field(number)?.is_repeated();
                 self.message(
                     models,
@@ -27,8 +29,16 @@ impl Comparison {
             }
             None => self.message(models, cause.pair, cause.example.as_ref()?, cause.numbers[0])?,
         };
+        let written = |pair| models[0].get(self.pairs.get(pair)[0]);
         for (pair, number) in edges {
-            bytes = Codec::holding(self.message(models, pair, &[], Some(number))?, number, &bytes);
+            let beside = match written(pair).well_known {
+                Some(WellKnown::Any) => {
+                    let url = format!("type.googleapis.com/{}", written(inner).name.full());
+                    Codec::holding(Vec::new(), 1, url.as_bytes())
+                }
+                _ => self.message(models, pair, &[], Some(number))?,
+            };
+            (bytes, inner) = (Codec::holding(beside, number, &bytes), pair);
         }
         let record =
             Codec { model: models[0], id: self.pairs.root_of(cause.pair)[0] }.decode(&bytes, 0).ok()?;

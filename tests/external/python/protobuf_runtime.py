@@ -36,8 +36,9 @@ def is_same_item(written, read, value, other):
     if (written.message_type is None) != (read.message_type is None):
         return False
     if written.message_type is not None:
-        kinds = {it.message_type.name for it in (written, read)}
-        return kinds != {"Timestamp", "Duration"} and not has_changed(value, other)
+        kinds = {it.message_type.name for it in (written, read) if it.message_type.file.package == "google.protobuf"}
+        has_other_meaning = len(kinds) == 2 and bool(kinds & {"Timestamp", "Duration"})
+        return not has_other_meaning and not has_changed(value, other)
     if written.enum_type and read.enum_type:
         own, theirs = (it.enum_type.values_by_number.get(value) for it in (written, read))
         if own and own.name in read.enum_type.values_by_name:

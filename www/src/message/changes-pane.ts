@@ -80,14 +80,21 @@ export class ChangesPane {
     if (!hasPair(model.report)) {
       this.#table = undefined;
       return empty(
-        `This lists every change between the two schemas. ${model.report?.reader ? "It needs two valid schemas." : askForReader(this.#context)}`,
+        `This lists every change between the two schemas. ${model.report?.reader ? "It needs two valid schemas in one language." : askForReader(this.#context)}`,
       );
     }
     const answer = model.answer("changes", this.#filter);
     this.#table = answer.value ?? this.#table;
     const table = this.#table;
     if (!table || answer.failure) return waiting(answer);
-    if (table.counts.every((count) => count === 0)) return empty("No changes: the two schemas say the same.");
+    if (table.counts.every((count) => count === 0)) {
+      const hasOthers = model.report?.writer.contents.listsTypes;
+      return empty(
+        hasOthers
+          ? "No changes to the root, or to the types that it uses."
+          : "No changes: the two schemas say the same.",
+      );
+    }
     const more = table.matching - table.rows.length;
     const [from, to] = model.case.newer === "writer" ? ["reader", "writer"] : ["writer", "reader"];
     const rows = table.rows.map((row) => this.#row(row, table === answer.value && !model.isStale));

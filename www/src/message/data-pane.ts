@@ -9,6 +9,7 @@ import { button, filePicker, messageOf, prose, select, sign, tabs } from "../ui/
 import { call } from "../worker/client.js";
 import { type Context, firstError, isAvro } from "./context.js";
 import { MessageList } from "./message-list.js";
+import { headerRoots } from "./sides.js";
 
 const SOURCES: Record<Source, string> = { record: "Record", bytes: "Bytes" };
 const NOTATIONS: Record<Notation, string> = {
@@ -102,7 +103,11 @@ export class DataPane {
   #makeSample(): Promise<void> {
     const { model } = this.#context;
     return model.attempt(async () =>
-      model.act("Made a sample.", { record: await model.session.ask("sample"), source: "record" }),
+      model.act("Made a sample.", {
+        ...headerRoots(model.case, model.report),
+        record: await model.session.ask("sample"),
+        source: "record",
+      }),
     );
   }
 
@@ -121,8 +126,10 @@ export class DataPane {
     const { model } = this.#context;
     const rewrite = async () => {
       const record = await model.session.ask("recordAs", dialect);
+      const form = model.report?.writer.language === "Avro" ? DIALECTS[dialect] : "JSON";
       if (record)
-        model.act(`Rewrote the record in ${DIALECTS[dialect]}.`, {
+        model.act(`Rewrote the record in ${form}.`, {
+          ...headerRoots(model.case, model.report),
           record,
           source: "record",
           input: model.case.input === "auto" || !model.case.input ? "auto" : dialect,

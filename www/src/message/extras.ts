@@ -9,7 +9,8 @@ export const waiting = ({ failure }: { failure?: string }) =>
   failure ? notice("bad", failure) : empty("Working it out…");
 
 /** A schema has a name as long as its mistakes leave the bytes defined. */
-export const hasPair = (report: Summary | undefined) => Boolean(report?.writer.name && report.reader?.name);
+export const hasPair = (report: Summary | undefined) =>
+  Boolean(report?.writer.name && report.reader?.name && report.writer.language === report.reader.language);
 
 function registryCheck(
   { newer, isBackward, answer, verdict, passes }: RegistryCheck,

@@ -5,7 +5,7 @@ import type { FindingView, Fix, Range, Severity } from "../../wasm/full.js";
 import { button, empty, prose, sign, type Tone } from "../ui/widgets.js";
 import type { Context } from "./context.js";
 import { waiting } from "./extras.js";
-import { swapped } from "./sides.js";
+import { headerRoots, swapped } from "./sides.js";
 
 const SEVERITIES: Record<Severity, [Tone, string]> = {
   breaks: ["bad", "Breaks"],
@@ -61,7 +61,8 @@ export class FindingItems {
       ? "Swapped the schemas, and loaded a record that shows it."
       : "Loaded a record that shows it.";
     reveal("record", "resolved");
-    model.act(said, { ...(reverse && swapped(model.case, model.report)), record, source: "record" });
+    const rooted = { ...model.case, ...headerRoots(model.case, model.report) };
+    model.act(said, { ...rooted, ...(reverse && swapped(rooted, model.report)), record, source: "record" });
     model.shown = { case: model.case, finding: index, message, tone: SEVERITIES[severity][0] };
   }
 

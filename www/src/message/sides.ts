@@ -19,6 +19,13 @@ export function replacing(input: Case, side: Side, text: string): Partial<Case> 
   return { [side]: text, [ROOT[side]]: undefined, ...kept };
 }
 
+/** The roots that a pasted message's header has chosen, which must be kept when a record takes its place. */
+export function headerRoots(input: Case, report: Summary | undefined): Partial<Case> {
+  const [root, readers] = [chosenRoot(report?.writer), report?.reader?.name];
+  if (input.root || !root) return {};
+  return { root, ...(readers && readers !== root && { readerRoot: readers }) };
+}
+
 export function swapped(input: Case, report: Summary | undefined): Partial<Case> {
   const {
     writer,

@@ -4,6 +4,7 @@ use super::imports::{Imports, Origin};
 use crate::limits::SUGGESTIONS;
 use crate::schema::tagged::{Constant, Field, Model, Of, Scalar, Type, TypeId, WellKnown};
 use crate::schema::{Amendment, Mistake, MistakeKind, Name, ProtoMistake};
+use crate::syntax::proto::builtin_holding;
 use crate::text::{Edit, Span, closest};
 use hashbrown::HashSet;
 
@@ -237,6 +238,9 @@ impl Linker<'_> {
     }
 
     fn unknown(&mut self, written: &str, span: Span) {
+        if let Some(path) = builtin_holding(written).filter(|_| self.mistakes.len() < SUGGESTIONS) {
+            return self.report(span, ProtoMistake::BuiltinNotImported { name: written.to_owned(), path });
+        }
         let types = self.model.types.iter().filter(|it| !it.is_entry && self.mistakes.len() < SUGGESTIONS);
         let names = types.map(|it| if written.contains('.') { it.name.full() } else { it.name.short() });
         let meant =

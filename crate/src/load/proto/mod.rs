@@ -10,7 +10,7 @@ use crate::schema::{
     Amendment, FileRole, Mistake, MistakeKind, MistakeLevel, ProtoMistake, Schema, SchemaFile,
 };
 use crate::syntax::Declarations;
-use crate::text::Edit;
+use crate::text::{Edit, paths};
 use imports::{Origin, Unit};
 use std::rc::Rc;
 
@@ -26,16 +26,23 @@ pub fn load(mut files: Vec<SchemaFile>, read: &[Declarations]) -> Schema {
         mistakes.extend(parsed.mistakes.iter().map(|mistake| placed(mistake, *origin)));
     }
     let (model, mut of_names) = link::link(&imports);
-    let is_unknown = |it: &Mistake| matches!(it.kind, MistakeKind::UnknownType { .. });
-    let needs_files = of_names.iter().any(is_unknown);
     // A file that is missing or unreadable is the likelier cause of a name that is unknown.
-    if !imports.missing.is_empty() || imports.units.iter().any(|unit| unit.parsed.descriptor.is_none()) {
-        of_names.retain(|it| !is_unknown(it) || !it.repair.is_empty() && !imports.missing.is_empty());
-    }
-    let is_explained =
-        of_names.iter().any(is_unknown) || imports.units.iter().any(|unit| unit.parsed.descriptor.is_none());
-    for (path, span) in imports.missing {
-        let kind = match needs_files && !is_explained {
+    let is_unread = imports.units.iter().any(|unit| unit.parsed.descriptor.is_none());
+    let mut is_needed = vec![false; imports.missing.len()];
+    of_names.retain(|mistake| {
+        let MistakeKind::UnknownType { written, .. } = &mistake.kind else { return true };
+        let holders: Vec<_> =
+            (0..is_needed.len()).filter(|&at| suggests(&imports.missing[at].0, written)).collect();
+        match holders[..] {
+            _ if is_unread => {}
+            [] if is_needed.is_empty() || !mistake.repair.is_empty() => return true,
+            [] => is_needed.fill(true),
+            _ => holders.iter().for_each(|&at| is_needed[at] = true),
+        }
+        false
+    });
+    for ((path, span), is_needed) in imports.missing.into_iter().zip(is_needed) {
+        let kind = match is_needed {
             true => MistakeKind::MissingImport(path),
             false => MistakeKind::Proto(ProtoMistake::UnneededImport(path)),
         };
@@ -48,6 +55,13 @@ pub fn load(mut files: Vec<SchemaFile>, read: &[Declarations]) -> Schema {
     types.sort_by_key(|&id| model.get(id).span.position());
     let nodes = outline::outline(&model).into();
     Schema { nodes, types, mistakes, files: files.into(), tagged: Some(Rc::new(model)), ..Schema::default() }
+}
+
+/// Whether a file's path looks like that of a type: by its folders, as the package, or by its own name.
+fn suggests(path: &str, written: &str) -> bool {
+    let (package, name) = written.trim_start_matches('.').rsplit_once('.').unwrap_or(("", written));
+    path.rsplit_once('/').is_some_and(|(folders, _)| folders.split('/').eq(package.split('.')))
+        || paths::stem(path).replace('_', "").eq_ignore_ascii_case(name)
 }
 
 fn placed(mistake: &Mistake, origin: Origin) -> Mistake {

@@ -123,7 +123,7 @@ impl<'a> Lines<'a> {
             Outcome::Unknown => {
                 let why = match self.read(value) {
                     Some(field) if !value.record.wire.suits(field) && value.place == Place::Field => {
-                        format!(" · `{}` has another wire type", field.name)
+                        format!(" · {} has another wire type", field.name)
                     }
                     Some(field) if matches!(field.of, Of::Enum(_)) => {
                         " · not in the reader's enum".to_owned()
@@ -149,6 +149,20 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// A map's key as the writer has it, if the reader takes it for another.
+    fn changed_key(&self, value: &Value) -> Option<String> {
+        let map = self.trace.parent_of(value).filter(|_| matches!(value.place, Place::Entry(_)))?;
+        let (owner, field) =
+            self.written(map).filter(|(owner, field)| owner.model.entry_of(field).is_some())?;
+        let entry = &self.bytes[value.bytes.start as usize..value.bytes.end as usize];
+        let json = owner.decode_field(entry, field.number).ok()??;
+        let (key, _) = json
+            .strip_prefix('{')
+            .filter(|it| !it.starts_with(self.trace.key_of(value)))?
+            .split_once("\":")?;
+        Some(shorten(&[key, "\""].concat(), 60).into_owned())
+    }
+
     fn provenance(&self, value: &Value) -> (Mark, String) {
         let (Some(read), Some((owner, written))) = (self.read(value), self.written(value)) else {
             return (Mark::Written, String::new());
@@ -171,9 +185,16 @@ impl<'a> Lines<'a> {
             && Wire::of(written.of) == Wire::of(read.of)
             && value.record.wire != Wire::Sized
             && !self.is_list(value);
+        // A well-known type is one line, whatever is inside it.
+        let is_folded = matches!(read.of, Of::Message(id) if reader.get(id).well_known.is_some())
+            && matches!(written.of, Of::Message(id) if writer.get(id).well_known.is_some())
+            && !json.is_empty()
+            && value.parts <= 1
+            && !self.is_list(value);
+        let bare = |json: &str| json.trim_matches(['[', ']']).replace('"', "");
         match self
             .as_written(value)
-            .filter(|_| is_number || fate == Fate::Misread && value.place == Place::Field)
+            .filter(|_| is_number || is_folded || fate == Fate::Misread && value.place == Place::Field)
         {
             Some(was)
                 if fate == Fate::Kept
@@ -190,10 +211,16 @@ impl<'a> Lines<'a> {
                 ));
             }
             Some(was)
-                if fate != Fate::Kept
+                if (fate != Fate::Kept
+                    || written.of.id().and(read.of.id()).is_none()
+                    || is_folded && bare(&was) != bare(json))
                     && !means_the_same([(writer, written.of, &was), (reader, read.of, json)]) =>
             {
-                let how = if fate == Fate::Narrowed { "cut from" } else { "written as" };
+                let how = if fate == Fate::Narrowed || fate == Fate::Kept && is_number {
+                    "cut from"
+                } else {
+                    "written as"
+                };
                 marks.push((Mark::Changed, format!("{how} {} · {types}", shorten(&was, 60))));
             }
             _ if written.of != read.of
@@ -205,6 +232,7 @@ impl<'a> Lines<'a> {
             }
             _ => {}
         }
+        marks.extend(self.changed_key(value).map(|key| (Mark::Changed, format!("key written as {key}"))));
         if value.parts > 1 && !read.is_repeated() {
             marks.push((Mark::Changed, format!("merged from {} values", value.parts)));
         }

@@ -128,7 +128,7 @@ impl Builder<'_> {
             self.warn(format!("The writer schema does not account for {values} in this message, so it was probably written with another. Its other fields may mean something else there."));
         }
         if reading.end < message.spelling.bytes.len() {
-            self.warn("A line break follows the record. It was probably added by the tool that printed the message, and is left out.");
+            self.warn("A line break follows the record. It was probably added by the tool that printed the message, and is left out. If not, the message is cut short: `0a` is also the tag of a field 1.");
         }
         self.warn_of_other_notation(message);
     }

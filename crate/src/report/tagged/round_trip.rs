@@ -64,13 +64,17 @@ fn differences(
         return found.extend((!is_same).then(|| (old, fate())));
     }
     let mut returned: HashMap<_, _> = returned.into_iter().collect();
+    let known = found.len();
     for (identity, old) in inside {
         match returned.remove(&identity) {
             Some(new) => differences(views, [old, new], found),
             None => found.push((old, "lost".to_owned())),
         }
     }
-    found.extend((!returned.is_empty()).then(|| (old, "comes back with other values in it".to_owned())));
+    found.extend(
+        (!returned.is_empty() && found.len() == known)
+            .then(|| (old, "comes back with other values in it".to_owned())),
+    );
 }
 
 fn after_saving(writer: Codec, bytes: &[u8], saved: Result<Vec<u8>, Error>, how: &str) -> RoundTrip {
@@ -124,7 +128,7 @@ impl Shown {
             }
         };
         let through_json =
-            Some(Box::new(after_saving(writer, bytes, reader.encode(&json), "by way of JSON")));
+            Some(Box::new(after_saving(writer, bytes, reader.encode(&json), "by way of its own JSON")));
         let has_unknown = self.trace(all).values.iter().any(|value| value.outcome == Outcome::Unknown);
         let how = if has_unknown { "as binary, with the fields that it does not know" } else { "as binary" };
         Some(RoundTrip { through_json, ..after_saving(writer, bytes, reader.resave(bytes), how) })

@@ -9,3 +9,14 @@ pub fn builtin(path: &str) -> Option<String> {
     let package = path.rsplit_once('/')?.0.replace('/', ".");
     Some(format!("syntax = \"proto3\"; package {package};\n{types}"))
 }
+
+/// The path of the built-in file that declares a type.
+pub fn builtin_holding(full_name: &str) -> Option<&'static str> {
+    let (package, name) = full_name.trim_start_matches('.').rsplit_once('.')?;
+    let (folder, declaration) = (package.replace('.', "/"), format!(" {name} {{"));
+    let mut files = FILES.split("# ").filter_map(|file| file.split_once('\n'));
+    let holds = |(path, types): &(&str, &str)| {
+        path.rsplit_once('/').is_some_and(|(own, _)| own == folder) && types.contains(&declaration)
+    };
+    files.find(holds).map(|(path, _)| path.trim_end())
+}

@@ -7,7 +7,7 @@ mod spell;
 mod tokens;
 mod wording;
 
-pub use builtin::builtin;
+pub use builtin::{builtin, builtin_holding};
 pub use lower::camel_case;
 pub use rules::INTERNAL_NUMBERS;
 pub use spell::spell;
@@ -28,9 +28,7 @@ pub fn declare(text: &str, file: u32) -> Declarations {
 
 /// Its spans are in file 0, and the types of its fields are still to be found.
 pub fn parse(given: &str) -> ProtoFile {
-    // As many spaces as the mark has bytes, so that offsets hold.
-    let text =
-        &given.strip_prefix('\u{feff}').map_or_else(|| given.to_owned(), |rest| ["   ", rest].concat());
+    let text = &parsable(given);
     let (start, first) = tokens::tokens(text).next().unwrap_or_default();
     let at_start = |kind| mistake(Span::new(start, start + first.len()), kind);
     let refusal = match protox_parse::parse("", text) {
@@ -49,6 +47,28 @@ pub fn parse(given: &str) -> ProtoFile {
         Err(error) => unparsed(text, &error),
     };
     ProtoFile { mistakes: vec![refusal], ..ProtoFile::default() }
+}
+
+/// The text with spaces, so that offsets hold, in place of what is valid but trips the parser: a byte order mark,
+/// and the options of `extensions`, which it takes only after a range.
+fn parsable(given: &str) -> String {
+    let mut text =
+        given.strip_prefix('\u{feff}').map_or_else(|| given.to_owned(), |rest| ["   ", rest].concat());
+    let mut words = tokens::tokens(if given.contains("extensions") { given } else { "" }).peekable();
+    while words.any(|(_, word)| word == "extensions") {
+        if words.next_if(|(_, word)| word.starts_with(|it: char| it.is_ascii_digit())).is_some()
+            && let Some((start, "[")) = words.find(|(_, word)| matches!(*word, "[" | ";"))
+        {
+            let mut depth = 1;
+            let closes = |(_, word): &(usize, &str)| {
+                depth += i32::from(*word == "[") - i32::from(*word == "]");
+                depth == 0
+            };
+            let Some((end, _)) = words.find(closes) else { break };
+            text.replace_range(start..=end, &" ".repeat(end + 1 - start));
+        }
+    }
+    text
 }
 
 fn mistake(span: Span, kind: ProtoMistake) -> Mistake {

@@ -31,6 +31,7 @@ pub fn sentence(mistake: &ProtoMistake) -> String {
         BadDefault => "A message has no default, and an enum's must be one of its values.".into(),
         ClosedEnumInProto3(name) => format!("`{name}` is a proto2 enum, which a proto3 message cannot use."),
         NotImported { name, file } => format!("`{name}` is in `{file}`, which this file does not import."),
+        BuiltinNotImported { name, path } => format!("`{name}` is built in, but needs its import. Add `import \"{path}\";`."),
         UnneededImport(path) => format!("The imported file `{path}` is not among this schema's files. No field needs it, so it is left out, with any options or extensions in it."),
         RepeatedImport => "This file is imported twice. Remove one.".into(),
         AmbiguousImport([first, second]) => format!("This could be `{first}` or `{second}`. Keep only the one that this schema should use."),
