@@ -4,6 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { deflateRawSync } from "node:zlib";
 import { checkCompatibility, evaluate, otherFormats, Resolver, roundTrip, Schema } from "avro-playground";
+import { proto2, proto3 } from "./protobuf-support.js";
 import { assertRefused, bytes, hex, readAll, record, schema, text } from "./support.js";
 
 const MIB = 1 << 20;
@@ -13,6 +14,7 @@ const decode = (type, message, reader) =>
   new Resolver(schema(type), reader && schema(reader)).decodeToBytes(message);
 const past = (action, pattern) => assertRefused(action, "limit", pattern);
 const LIST = record("L", { next: ["null", "L"] });
+const listOf = (length, item) => Array.from({ length }, (_, index) => item(index));
 
 /** Each level holds two of the level below. */
 function doubling(levels, leaf, rest) {
@@ -260,6 +262,74 @@ export const CASES = {
       true,
     );
     assert.equal(evaluate({ writer: '"int"', bytes: "02\n".repeat(50_000) }).messageCount, 50_000);
+  },
+  "nesting in Protobuf"() {
+    const list = Schema.parse(proto3("message L { L next = 1; }"));
+    const json = (levels) => `${'{"next":'.repeat(levels)}{}${"}".repeat(levels)}`;
+    const wrap = (inner) => {
+      const { length } = inner;
+      return [0x0a, ...(length < 128 ? [length] : [(length & 127) | 128, length >> 7]), ...inner];
+    };
+    const message = (levels) => Buffer.from(listOf(levels, Number).reduce(wrap, []));
+    // Google's runtime reads 100 messages inside the outermost, and protoc takes 31 in a file.
+    assert.equal(hex(list.encode(json(100))), hex(message(100)));
+    assert.equal(new Resolver(list).decode(message(100)), json(100));
+    for (const levels of [101, 100_000]) past(() => list.encode(json(levels)), /100 levels/);
+    const unknownGroups = Buffer.alloc(100_000, 0x13);
+    for (const deep of [message(101), message(3000), unknownGroups]) {
+      past(() => new Resolver(list).decode(deep), /100 levels/);
+      assert.equal(evaluate({ writer: "", bytes: hex(deep), notation: "hex" }).byteCount, deep.length);
+    }
+    const nested = (levels) => proto3("message A{".repeat(levels) + "}".repeat(levels));
+    assert.equal(Schema.parse(nested(31), { root: "*" }).types.length, 31);
+    for (const levels of [32, 100_000]) past(() => Schema.parse(nested(levels)), /31/);
+  },
+  "hostile text in a .proto"() {
+    for (const [start, piece] of [
+      ["", "message A{"],
+      ["", 'message A{ option (x) = "}"; /* } */'],
+      ["message A{", "optional group G = 1 {"],
+      ["message A{", "oneof a {"],
+      ["message A{", "map<"],
+      ["message A{", "map<string,"],
+      ["message A{ optional int32 a = 1", "["],
+      ["option (x) = ", "{a:"],
+      ["option (x) = {a:", "["],
+      ["option (x) = {", "a<"],
+      ["option ", "("],
+    ])
+      assertRefused(() => Schema.parse(proto2(start + piece.repeat(100_000))), undefined, /expected|nest/);
+    const option = `option (x) = ${"{a:".repeat(100_000)}1${"}".repeat(100_000)};`;
+    assert.equal(Schema.parse(proto3(`message A {} ${option}`)).root, "shop.A");
+    past(() => Schema.parse(proto3("message A {}").padEnd(8 * MIB + 1)), /8 MiB/);
+    // protoc refuses a package of 200 parts.
+    const scope = `${"a.".repeat(100_000)}a`;
+    assertRefused(() =>
+      Schema.parse(`syntax = "proto3"; package ${scope}; message A { B b = 1; } message B {}`),
+    );
+  },
+  "long and wide .proto files"() {
+    const findingsIn = (file) => {
+      const [writer, reader] = ["int64", "int32"].map((type) => proto3(file(type)));
+      const { verdict, findingCount } = evaluate({ writer, reader });
+      return [verdict, findingCount];
+    };
+    const wide = (type) =>
+      `message A { ${listOf(10_000, (at) => `${type} a${at} = ${at + 1};`).join("\n")} }`;
+    assert.deepEqual(findingsIn(wide), ["loses", 10_000]);
+    assert.equal(evaluate({ writer: proto3(wide("Unknown")) }).problems.length, 1000);
+    const doubled = (type) =>
+      `${listOf(10_000, (at) => `message T${at} { T${at + 1} a = 1; T${at + 1} b = 2; }`).join("\n")}
+      message T10000 { ${type} a = 1; }`;
+    assert.deepEqual(findingsIn(doubled), ["loses", 1]);
+    const imports = (count) =>
+      listOf(count, (at) => ({
+        name: `${at}.proto`,
+        text: proto3(at + 1 < count ? `import public "${at + 1}.proto";` : "message Last {}"),
+      }));
+    const main = proto3('import "0.proto"; message A { Last a = 1; }');
+    assert.equal(hex(Schema.parse(main, { references: imports(4999) }).encode('{"a":{}}')), "0a00");
+    past(() => Schema.parse(main, { references: imports(5000) }), /5,000/);
   },
   async "a block that inflates hugely"() {
     const block = (size) =>
