@@ -23,6 +23,11 @@ impl Limit {
 
 pub const SCHEMA_SIZE: Limit =
     Limit { max: 8 * MIB, refusal: "The schema is larger than the limit of 8 MiB." };
+/// These two are `protoc`'s own.
+pub const PROTO_NESTING: Limit =
+    Limit { max: 31, refusal: "Messages are nested deeper than the limit of 31 levels." };
+pub const PROTO_PACKAGE: Limit =
+    Limit { max: 511, refusal: "The package's name is longer than the limit of 511 characters." };
 pub const SCHEMA_FILES: Limit =
     Limit { max: 5000, refusal: "The schema has more files than the limit of 5,000." };
 pub const SCHEMA_FILES_SIZE: Limit =

@@ -304,9 +304,7 @@ export const CASES = {
     past(() => Schema.parse(proto3("message A {}").padEnd(8 * MIB + 1)), /8 MiB/);
     // protoc refuses a package of 200 parts.
     const scope = `${"a.".repeat(100_000)}a`;
-    assertRefused(() =>
-      Schema.parse(`syntax = "proto3"; package ${scope}; message A { B b = 1; } message B {}`),
-    );
+    past(() => Schema.parse(`syntax = "proto3"; package ${scope}; message A {}`), /511/);
   },
   "long and wide .proto files"() {
     const findingsIn = (file) => {

@@ -164,8 +164,6 @@ test("a schema in Python or JavaScript converts in one step, and other languages
   for (const [writer, name] of [
     ["type: record\nname: A\nfields:\n  - name: a\n    type: int\n", /YAML/],
     ["namespace java shop\nstruct A { 1: i32 a }", /Thrift/],
-    ['import "x.proto";\nmessage A { int32 a = 1; }', /Protobuf/],
-    [quoted({ type: "PROTOCOL_BUFFER", definition: 'syntax = "proto3"; message A {}' }), /Protobuf/],
     [quoted({ schema: { type: "struct", fields: [] }, payload: {} }), /Kafka Connect/],
     [quoted({ error_code: 40401, message: "Subject not found." }), /registry's error/],
   ])

@@ -23,7 +23,7 @@ export const INVALID = [
   [order("repeated int32 a = 1 [packd = false];"), "packd = false", /Did you mean `packed`/],
   [order("repeated int32 a = 1 [packed = 1];"), "repeated int32 a = 1 [packed = 1];", /`true` or `false`/],
   [order("oneof a { int32 a = 1; }"), "oneof a { int32 a = 1; }", /already a name/],
-  [order("google.protobuf.Timestamp at = 1;"), "google.protobuf.Timestamp", /Unknown type/],
+  [order("google.protobuf.Timestamp at = 1;"), "google.protobuf.Timestamp", /timestamp\.proto/],
   [order("message shop {} shop.Line a = 1;", "message Line {}"), "shop.Line", /Unknown type/],
   [order("", "enum E { A = 1; }"), "A = 1;", /first value must be 0/],
   [order("", "enum E {}"), "E", /at least one/],

@@ -167,3 +167,8 @@ test("a whole file can be compared, but has no data", () => {
   assertRefused(() => writer.encode("{}"));
   assertRefused(() => new Resolver(writer).decode(bytes("0801")));
 });
+
+test("a `.proto` is taken out of Pub/Sub's description of a schema", () => {
+  const described = JSON.stringify({ type: "PROTOCOL_BUFFER", definition: proto3("message A {}") });
+  assert.equal(Schema.parse(described).root, "shop.A");
+});

@@ -164,3 +164,35 @@ test("with no schema, bytes are shown by field number", () => {
     ["1: 150", '2: "testing"', "3.1: 150"],
   );
 });
+
+test("a value is marked when it is cut inside a wrapper, as a key, or as a number that its enum lacks", () => {
+  const rest = 'import "google/protobuf/wrappers.proto"; enum E { Z = 0; A = 1; }';
+  for (const [from, to, value, cut] of [
+    ["google.protobuf.Int64Value", "google.protobuf.Int32Value", '"4294967301"', "5"],
+    ["map<int64, string>", "map<int32, string>", '{"4294967297":"y"}', '{"1":"y"}'],
+    ["E", "bool", "5", "true"],
+    ["google.protobuf.Int32Value", "google.protobuf.Int64Value", "5"],
+    ["map<int32, string>", "map<int64, string>", '{"1":"y"}'],
+  ]) {
+    const [writer, reader] = [from, to].map((type) => order(`${type} a = 1;`, rest));
+    const { lines, resolved } = evaluate({ writer, reader, record: `{"a":${value}}` });
+    assert.equal(lines.filter(({ mark }) => mark === "changed").length, cut ? 1 : 0, from);
+    if (cut) assert.equal(resolved, `{"a":${cut}}`);
+  }
+});
+
+test("lines that could be one wrapped message or several are refused until that is plain", () => {
+  const writer = order("repeated string t = 1;");
+  const lines = [`0a0d${"61".repeat(13)}`.repeat(2), "0a0163"];
+  const { resolved, problems } = evaluate({ writer, bytes: lines.join("\n") });
+  assert.deepEqual([resolved, problems[0].kind], [undefined, "ambiguous"]);
+  assert.equal(evaluate({ writer, bytes: lines.join("\n\n") }).messageCount, 2);
+  assert.equal(JSON.parse(evaluate({ writer, bytes: lines.join("") }).resolved).t.length, 3);
+});
+
+test("a header chooses the root of a reader in another package, and says when it names no message", () => {
+  const writer = proto3("message A { int32 a = 1; } message B { int32 b = 1; }");
+  const reader = writer.replace("shop", "sales");
+  assert.equal(evaluate({ writer, reader, bytes: "000000000702020805" }).resolved, '{"b":5}');
+  assert.match(evaluate({ writer, bytes: "000000000702080805" }).problems[0].message, /indexes, \[4\]/);
+});

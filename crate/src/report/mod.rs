@@ -66,15 +66,18 @@ pub struct Evaluation {
     problems: Vec<Problem>,
 }
 
-fn schemas_of(case: &Case) -> (Rc<Schema>, Option<Rc<Schema>>) {
+#[cfg_attr(not(feature = "full"), expect(unused_variables, clippy::ptr_arg))]
+fn schemas_of(case: &Case, problems: &mut Vec<Problem>) -> (Rc<Schema>, Option<Rc<Schema>>) {
     let writer = case.schema(Side::Writer);
     #[cfg(feature = "full")]
-    if let Some(root) = tagged::root_in_header(case, &writer) {
+    if let Some(Ok(root)) = tagged::root_in_header(case, &writer)
+        .map(|root| root.map_err(|error| problems.push(Problem::error(&error, None))))
+    {
         // A reader in another package has it under its short name.
         let has_it = case.schema(Side::Reader).tagged.is_some_and(|model| model.find(&root).is_some());
         let namesake = root.rsplit('.').next().filter(|_| !has_it).unwrap_or(&root);
         let reader_root = case.reader_root.clone().or(Some(namesake.to_owned()));
-        return schemas_of(&Case { root: Some(root), reader_root, ..case.clone() });
+        return schemas_of(&Case { root: Some(root), reader_root, ..case.clone() }, problems);
     }
     (Rc::new(writer), case.has_reader().then(|| Rc::new(case.schema(Side::Reader))))
 }
@@ -92,8 +95,9 @@ fn other_language(writer: &Schema, reader: Option<&Schema>) -> Option<Problem> {
 
 impl Evaluation {
     pub fn new(case: Case) -> Self {
-        let (writer, reader) = schemas_of(&case);
-        let mut problems = schema_problems(&writer, Pane::Writer);
+        let mut problems = Vec::new();
+        let (writer, reader) = schemas_of(&case, &mut problems);
+        problems.extend(schema_problems(&writer, Pane::Writer));
         // An empty reader with references of its own is the writer's text, whose mistakes are listed already.
         let own_text = |problem: &Problem| {
             !case.reader.trim().is_empty()

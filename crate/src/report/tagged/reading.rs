@@ -14,7 +14,7 @@ use crate::schema::{MistakeKind, MistakeLevel, Schema};
 use crate::text::count;
 
 /// The type that a pasted message's header names, if the user has named none and it is not the root already.
-pub fn root_in_header(case: &Case, schema: &Schema) -> Option<String> {
+pub fn root_in_header(case: &Case, schema: &Schema) -> Option<Result<String, Error>> {
     let is_sound = schema
         .mistakes
         .iter()
@@ -27,8 +27,11 @@ pub fn root_in_header(case: &Case, schema: &Schema) -> Option<String> {
             .ok()?;
     let mut entries = paste.entries.get(case.message).into_iter().chain(&paste.entries);
     let header = Header::read(&entries.find_map(Entry::read)?.spelling.bytes, case.framing).ok()?;
-    let id = header.type_in(writer.model, writer.root, false).ok().filter(|&id| Some(id) != writer.root)?;
-    Some(writer.model.get(id).name.full().to_owned())
+    match header.type_in(writer.model, writer.root, false) {
+        Ok(id) => (Some(id) != writer.root).then(|| Ok(writer.model.get(id).name.full().to_owned())),
+        // With a root the message is read, and fails there.
+        Err(error) => (writer.root.is_none() && !header.indexes.is_empty()).then_some(Err(error)),
+    }
 }
 
 impl Sides<'_> {

@@ -15,6 +15,7 @@ pub use tokens::{Heading, heading, is_proto, tokens};
 pub use wording::{repair_title, sentence};
 
 use super::Declarations;
+use crate::limits::{Limit, PROTO_NESTING, PROTO_PACKAGE};
 use crate::schema::{Amendment, Mistake, MistakeKind, Node, ProtoFile, ProtoMistake};
 use crate::text::{Edit, Span};
 
@@ -33,6 +34,9 @@ pub fn parse(given: &str) -> ProtoFile {
     let at_start = |kind| mistake(Span::new(start, start + first.len()), kind);
     let refusal = match protox_parse::parse("", text) {
         _ if first == "edition" => at_start(ProtoMistake::Editions),
+        Ok(descriptor) if descriptor.package().len() > PROTO_PACKAGE.max => {
+            past(PROTO_PACKAGE, Span::default())
+        }
         Ok(descriptor) => {
             let mut file = lower::lower(text, descriptor);
             file.mistakes
@@ -75,10 +79,19 @@ fn mistake(span: Span, kind: ProtoMistake) -> Mistake {
     Mistake::new(span, MistakeKind::Proto(kind))
 }
 
+fn past(limit: Limit, span: Span) -> Mistake {
+    Mistake::new(span, MistakeKind::Unreadable(limit.error()))
+}
+
 fn unparsed(text: &str, error: &protox_parse::ParseError) -> Mistake {
     let end = text.trim_end().len();
     let place = error.span().unwrap_or(end..end);
     let span = Span::new(text.floor_char_boundary(place.start), text.ceil_char_boundary(place.end));
+    let before = tokens::tokens(&text[..span.start as usize]);
+    let depth: isize = before.map(|(_, word)| isize::from(word == "{") - isize::from(word == "}")).sum();
+    if depth >= PROTO_NESTING.max as isize && text[span.start as usize..].starts_with("message") {
+        return past(PROTO_NESTING, span);
+    }
     let odd = text[span.start as usize..].chars().next().filter(|it| !it.is_ascii() || *it == '\0');
     let Some(character) = odd else { return mistake(span, ProtoMistake::Unparsed(error.to_string())) };
     let plain = |(at, token): (usize, &str)| {
