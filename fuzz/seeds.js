@@ -2,6 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { evolve, random, randomSchema } from "../tests/library/generators.js";
 import { toIdl, withNamespaces } from "../tests/library/idl-generator.js";
+import { INVALID, VALID } from "../tests/library/proto-mistakes.js";
+import { PROTOBUF_MESSAGES } from "./protobuf/messages.js";
 
 const file = (name) => readFileSync(new URL(`../tests/data/${name}`, import.meta.url));
 const rows = (name) =>
@@ -43,6 +45,21 @@ export const SEEDS = {
       Buffer.from(HEADERS[index % 4] + row.hex, "hex"),
     ]),
   ),
+  protobuf: [
+    ...PROTOBUF_MESSAGES.flatMap((message) =>
+      Array.from({ length: 16 }, (_, choice) => Buffer.from([choice, ...message])),
+    ),
+    ...rows("protobuf").map((row, index) => Buffer.from([index % 256, ...Buffer.from(row.hex ?? "", "hex")])),
+  ],
+  proto: [
+    ...rows("protobuf").map((row) => [row.writer, row.reader, row.record].join("\f")),
+    ...["proto2", "proto3", "well-known"].map((name) =>
+      readFileSync(new URL(`protobuf/${name}.proto`, import.meta.url)),
+    ),
+    ...VALID,
+    ...INVALID.map(([text]) => text),
+    'syntax = "proto3"; import "a.proto"; message Order { a.Line line = 1; }\fsyntax = "proto3"; package a; message Line {}',
+  ],
   notation: [
     ...cases.flatMap((each) => each.bytes ?? []),
     "<Buffer 00 01>",
