@@ -8,6 +8,7 @@ import { folder, listen, SITE } from "../browser/servers.js";
 import { featureTimes, ordersFile, peakOfCat } from "./features.js";
 import { ratiosInChromium } from "./in-chromium.js";
 import { pageFigures, peakOfFileView } from "./page.js";
+import { protobufRatios } from "./protobuf.js";
 import { measureRatios } from "./ratios.js";
 import { repositoryTimes } from "./repository.js";
 
@@ -21,6 +22,7 @@ const SECTIONS = {
   chromium: () => ratiosInChromium(browser, only),
   features: featureTimes,
   repository: repositoryTimes,
+  protobuf: () => protobufRatios(only),
   page: () => pageFigures(browser, site),
   async memory() {
     for (const megabytes of [100, 1000]) {

@@ -8,13 +8,14 @@ const ROUNDS = 7;
 const ROUND_MS = 40;
 const inNode = typeof document === "undefined";
 // Each side's quickest way between text and UTF-8.
-const toText = inNode
+export const toText = inNode
   ? (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
   : (bytes) => new TextDecoder().decode(bytes);
-const toUtf8 = inNode ? (text) => Buffer.from(text) : (text) => new TextEncoder().encode(text);
+export const toUtf8 = inNode ? (text) => Buffer.from(text) : (text) => new TextEncoder().encode(text);
 
-const asBytes = (output) => Buffer.from(output).toString("latin1");
-const asJson = (output) => JSON.stringify(JSON.parse(typeof output === "string" ? output : toText(output)));
+export const asBytes = (output) => Buffer.from(output).toString("latin1");
+export const asJson = (output) =>
+  JSON.stringify(JSON.parse(typeof output === "string" ? output : toText(output)));
 const asLines = (parts) => toText(Buffer.concat(parts)).trim().split("\n").map(asJson).join("\n");
 
 async function timeOf(work, inputs) {
@@ -30,7 +31,7 @@ async function timeOf(work, inputs) {
 }
 
 /** Checks that all agree, then takes turns, so that a noisy moment hits every side alike. */
-async function race(contenders, inputs, normalise) {
+export async function race(contenders, inputs, normalise) {
   const entries = Object.entries(contenders);
   for (const input of inputs.slice(0, 50)) {
     const ours = normalise(await contenders.ours(input));
@@ -158,6 +159,9 @@ export const WORK = [
   ["Parse two 1,000-field schemas and check them", 5, [["wide", checking]]],
 ];
 
+export const rowOf = ({ shape, ratio, ours, peer }) =>
+  `  ${shape.padEnd(20)}${ratio.toFixed(1).padStart(5)}× ${peer.padEnd(8)} ours ${ours < 0.1 ? `${(ours * 1000).toFixed(2)} µs` : `${ours.toFixed(1)} ms`}`;
+
 /** `only` narrows the run to the work and the shapes whose names match it. */
 export async function measureRatios(only, print) {
   for (const [work, target, shapes] of WORK) {
@@ -168,10 +172,6 @@ export async function measureRatios(only, print) {
     const ratios = results.map(({ ratio }) => ratio).sort((a, b) => a - b);
     const median = (ratios[ratios.length >> 1] + ratios[(ratios.length - 1) >> 1]) / 2;
     print(`${work}: median ${median.toFixed(1)}×, worst ${ratios[0].toFixed(1)}× (target ${target}×)`);
-    for (const { shape, ratio, ours, peer } of results) {
-      print(
-        `  ${shape.padEnd(20)}${ratio.toFixed(1).padStart(5)}× ${peer.padEnd(8)} ours ${ours < 0.1 ? `${(ours * 1000).toFixed(2)} µs` : `${ours.toFixed(1)} ms`}`,
-      );
-    }
+    for (const result of results) print(rowOf(result));
   }
 }

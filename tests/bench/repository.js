@@ -18,7 +18,7 @@ function schemaFile(index, extra = []) {
   return [`schemas/${Math.floor(index / 25)}/t${index}.avsc`, JSON.stringify(type, null, 2)];
 }
 
-function medians(works) {
+export function medians(works) {
   const times = works.map(() => []);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, work] of works.entries()) {
