@@ -26,6 +26,7 @@ export const INVALID = [
   [order("google.protobuf.Timestamp at = 1;"), "google.protobuf.Timestamp", /timestamp\.proto/],
   [order("message shop {} shop.Line a = 1;", "message Line {}"), "shop.Line", /Unknown type/],
   [order("", "enum E { A = 1; }"), "A = 1;", /first value must be 0/],
+  [order("map<int32, E> m = 1;", "enum E { A = 1; }", proto2), "map<int32, E>", /must have 0/],
   [order("", "enum E {}"), "E", /at least one/],
   [order("", "enum E { A = 0; B = 0; }"), "0", /allow_alias/],
   [order("", "enum E { option allow_alias = true; A = 0; }"), "E", /has none/],

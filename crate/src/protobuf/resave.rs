@@ -42,6 +42,10 @@ impl Saver<'_> {
             codec.own().fields.get(index as usize).filter(|_| codec.own().is_entry && is_absent)
         });
         self.zero(lacking[0]);
+        // One that is kept as unknown is written like any other message, which in proto3 leaves out zeros.
+        let is_stray = codec.own().is_entry
+            && !codec.own().is_proto2
+            && self.records[rest.clone()].iter().any(|it| it.field == UNKNOWN);
         while !rest.is_empty() && self.records[rest.start].field != UNKNOWN {
             let (parts, field) = (
                 run(&self.records, rest.clone()),
@@ -54,6 +58,10 @@ impl Saver<'_> {
                     self.entries(field, parts, &mut unknown)?
                 }
                 (true, false) => parts.into_iter().try_for_each(|at| self.value(field, at..at + 1))?,
+                (false, _)
+                    if is_stray
+                        && !matches!(field.of, Of::Message(_))
+                        && kept(field.of, self.records[parts.end - 1].bits) == 0 => {}
                 (false, _) => self.value(field, live(&self.records, parts, field.of))?,
             }
         }

@@ -33,6 +33,7 @@ pub enum ProtoMistake {
     BadRange,
     EmptyEnum,
     FirstValueNotZero,
+    MapValueNotZero,
     NeedlessAlias,
     UnknownOption {
         name: String,

@@ -145,7 +145,8 @@ impl<'a> Finder<'a> {
                 self.show(
                     rule,
                     (written, Some(read)),
-                    probe.change(),
+                    // Two meanings can have one JSON, as a text and a `FieldMask` do.
+                    probe.change().or_else(|| probe.taken().filter(|_| fate == Fate::Misread)),
                     &format!("is written as `{from}` and read as `{to}`, which {outcome}"),
                 );
             }

@@ -37,7 +37,7 @@ def is_same_item(written, read, value, other):
         return False
     if written.message_type is not None:
         kinds = {it.message_type.name for it in (written, read) if it.message_type.file.package == "google.protobuf"}
-        has_other_meaning = len(kinds) == 2 and bool(kinds & {"Timestamp", "Duration"})
+        has_other_meaning = len(kinds) == 2 and bool(kinds & {"Timestamp", "Duration", "FieldMask"})
         return not has_other_meaning and not has_changed(value, other)
     if written.enum_type and read.enum_type:
         own, theirs = (it.enum_type.values_by_number.get(value) for it in (written, read))

@@ -138,6 +138,11 @@ impl Linker<'_> {
             for field in &mut fields {
                 field.has_presence |= is_entry;
                 self.field(field, scope.full(), is_proto2);
+                let starts_elsewhere =
+                    |id| self.model.get(id).values.first().is_some_and(|it| it.number != 0);
+                if is_entry && matches!(field.of, Of::Enum(id) if starts_elsewhere(id)) {
+                    self.report(field.type_span, ProtoMistake::MapValueNotZero);
+                }
             }
             self.model.types[id].fields = fields;
         }

@@ -24,6 +24,7 @@ pub fn sentence(mistake: &ProtoMistake) -> String {
         BadRange => "Two of this type's reserved ranges overlap, or one ends before it starts.".into(),
         EmptyEnum => "An enum needs at least one value.".into(),
         FirstValueNotZero => "In proto3 an enum's first value must be 0, since that is its default.".into(),
+        MapValueNotZero => "An enum in a map must have 0 as its first value, since an entry with no value means 0.".into(),
         NeedlessAlias => "This enum allows aliases but has none. Remove `allow_alias`.".into(),
         UnknownOption { name, meant } => format!("A field has no option `{name}`. One of your own goes in parentheses.{}", did_you_mean(*meant)),
         NotBoolean(name) => format!("`{name}` must be `true` or `false`."),
