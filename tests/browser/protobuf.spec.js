@@ -18,6 +18,14 @@ test("a Protobuf example shows its loss, and the fix removes it", async ({ page,
   await expect(button(page, "Fix it")).toHaveCount(0);
 });
 
+test("the root that a header chose stays when the message becomes a record", async ({ page, open }) => {
+  const writer = 'syntax = "proto3"; message A { int32 a = 1; } message B { int64 s = 1; }';
+  await open({ writer, bytes: "00 00 00 00 07 02 02 08 05" });
+  await button(page, "Edit as JSON").click();
+  await expect(editor(page, "Record")).toContainText('"s": "5"');
+  await expect(page.getByText("Bytes · 2")).toBeVisible();
+});
+
 test("the Registry view holds a Protobuf subject, and approves its next version", async ({ page, site }) => {
   await page.goto(`${site}?view=registry`);
   await expect(page.locator(".card").first()).toBeVisible();
