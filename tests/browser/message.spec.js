@@ -164,7 +164,7 @@ test("every example runs, and shows what its two sentences say", async ({ page, 
     "A message from Kafka": /7312459876543210987.*49\.99/s,
     "One record in six formats": /81 bytes.*66 bytes.*59 bytes.*34 bytes.*33 bytes.*32 bytes/s,
     "Protobuf: int64 to int32": /"cents": 5\s*cut from/,
-    "Protobuf: a reused number": /"refunded": true\s*written as/,
+    "Protobuf: a reused number": /"refunded": true.*written as coupon/s,
     "Protobuf: a new required field": /region.*is required by the reader/s,
   };
   await expect(page.getByRole("menuitem", { includeHidden: true })).toHaveText(Object.keys(expected));
