@@ -147,10 +147,10 @@ impl Judge<'_> {
         let is_wrapped =
             WRAPPED_AT.contains(&width) && full.iter().all(|line| line.len() == width) && last.len() <= width;
         // Protobuf messages that are put end to end make one, so both readings can hold.
-        let has_blank = text.trim().lines().any(|line| line.trim().is_empty());
+        let has_blank = || text.trim().lines().any(|line| line.trim().is_empty());
         if is_wrapped
             && last.len() < width
-            && !has_blank
+            && !has_blank()
             && whole.is(|it| it.fit.is_one_record)
             && count(|line| line.fit.is_whole) == each.len()
             && count(|line| line.fit.has_header) < each.len()

@@ -207,6 +207,11 @@ impl Type {
         &self.name.full()[self.package_length..]
     }
 
+    /// Whether it is a message that one of the user's files declares.
+    pub fn is_users_message(&self) -> bool {
+        !self.is_enum && !self.is_entry && !self.is_builtin
+    }
+
     #[inline]
     pub fn position(&self, number: u32) -> Option<usize> {
         self.fields.binary_search_by_key(&number, |field| field.number).ok()

@@ -4,7 +4,7 @@ use super::roots::roots;
 use crate::error::Error;
 use crate::limits::{PATH_STEPS, PLAN_SIZE};
 use crate::schema::Schema;
-use crate::schema::tagged::{Field, Model, Of, Type, TypeId, WellKnown};
+use crate::schema::tagged::{Field, Model, Of, TypeId, WellKnown};
 use hashbrown::HashSet;
 
 #[derive(Default)]
@@ -65,11 +65,10 @@ impl Pairs {
             (0..2).all(|side| models[side].get(ids[side]).well_known == Some(WellKnown::Any))
         };
         let Some(any) = self.ids().position(is_any) else { return };
-        let is_message = |own: &Type| !own.is_enum && !own.is_entry && !own.is_builtin;
-        for (id, own) in (0..).zip(&models[0].types).filter(|(_, own)| is_message(own)) {
+        for (id, own) in (0..).zip(&models[0].types).filter(|(_, own)| own.is_users_message()) {
             let ids = models[1]
                 .find(own.name.full())
-                .filter(|&it| is_message(models[1].get(it)))
+                .filter(|&it| models[1].get(it).is_users_message())
                 .map(|it| [id, it]);
             self.list
                 .extend(ids.filter(|&ids| seen.insert(ids)).map(|ids| Pair { ids, from: Some((any, 2)) }));

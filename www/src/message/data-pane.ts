@@ -126,7 +126,7 @@ export class DataPane {
     const { model } = this.#context;
     const rewrite = async () => {
       const record = await model.session.ask("recordAs", dialect);
-      const form = model.report?.writer.language === "Avro" ? DIALECTS[dialect] : "JSON";
+      const form = isAvro(model) ? DIALECTS[dialect] : "JSON";
       if (record)
         model.act(`Rewrote the record in ${form}.`, {
           ...headerRoots(model.case, model.report),

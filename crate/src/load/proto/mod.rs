@@ -50,7 +50,7 @@ pub fn load(mut files: Vec<SchemaFile>, read: &[Declarations]) -> Schema {
     }
     mistakes.extend(of_names);
     mistakes.retain(|it| it.span.file == 0 || it.kind.level() > MistakeLevel::Warning);
-    let messages = (0..).zip(&model.types).filter(|(_, it)| !it.is_enum && !it.is_entry && !it.is_builtin);
+    let messages = (0..).zip(&model.types).filter(|(_, it)| it.is_users_message());
     let mut types: Vec<_> = messages.map(|(id, _)| id).collect();
     types.sort_by_key(|&id| model.get(id).span.position());
     let nodes = outline::outline(&model).into();

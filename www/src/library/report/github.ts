@@ -5,8 +5,7 @@ import {
   grouped,
   type Links,
   number,
-  refusalOf,
-  refusalOptions,
+  refusalWithOptions,
   summaryOf,
   told,
   unexplained,
@@ -84,12 +83,7 @@ export function asAnnotations(report: CheckReport, links: Links, locate: (file: 
       level: "error",
       title: "registry",
       place: pair,
-      message: `${pair.title}: The registry refuses this: ${[
-        refusalOf(pair),
-        ...refusalOptions(pair)
-          .slice(0, 3)
-          .map((option) => `${option} accepts that`),
-      ].join(". ")}`,
+      message: `${pair.title}: The registry refuses this: ${refusalWithOptions(pair)}`,
     }),
   );
   const all = [...mistakes, ...causes, ...refusals].sort(

@@ -12,8 +12,7 @@ import {
   number,
   optionFor,
   patchLines,
-  refusalOf,
-  refusalOptions,
+  refusalWithOptions,
   shortener,
   type Told,
   told,
@@ -142,14 +141,7 @@ export function asMarkdown(report: CheckReport, links: [label: string, address: 
   const lesserMistakes = mistakes(false);
   const refusals = unexplained(report).map(
     (pair) =>
-      `- ${SIGNS.breaks} The registry refuses ${name(pair.label)}: ${sentence(
-        [
-          refusalOf(pair),
-          ...refusalOptions(pair)
-            .slice(0, 3)
-            .map((option) => `\`${option}\` accepts that`),
-        ].join(". "),
-      )}`,
+      `- ${SIGNS.breaks} The registry refuses ${name(pair.label)}: ${sentence(refusalWithOptions(pair, (option) => `\`${option}\``))}`,
   );
   const notes = grouped(
     causes.filter(({ item }) => !item.fails),

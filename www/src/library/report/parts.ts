@@ -73,6 +73,12 @@ export const refusalOptions = ({ registry }: PairView) => [
   ...new Set(registry?.errors.filter(({ allowance }) => allowance).map(optionFor)),
 ];
 
+/** The refusal, then the first few options that would accept it. `mark` sets off an option. */
+export function refusalWithOptions(pair: PairView, mark = (option: string) => option): string {
+  const options = refusalOptions(pair).slice(0, 3);
+  return [refusalOf(pair), ...options.map((option) => `${mark(option)} accepts that`)].join(". ");
+}
+
 export function refusalOf({ registry }: PairView): string | undefined {
   if (!registry || registry.accepts) return undefined;
   const errors = new Set(registry.errors.map(({ kind, location }) => `${kind} at ${location}`));
